@@ -1,7 +1,5 @@
 """What a dry run tells each team, and what the tournament earns them."""
 
-from collections import Counter
-
 from autograder.course import Course
 from autograder.lms.roster import load_roster, teams_in
 from autograder.tournament.entries import Entrant
@@ -9,6 +7,7 @@ from autograder.tournament.ranking import Tally
 from autograder.tournament.stage import Stage
 from autograder.tournament.standings import Standings
 from pegboard.checks.report import Outcome, Report
+from pegboard.losses import explain_losses
 
 HALF = 5  # points for a player that runs, and again for its rank
 
@@ -29,9 +28,8 @@ def report_for(stage: Stage, entrant: Entrant) -> Report:
             label += (
                 f", with {tally.mean:.2f} guesses and {tally.cpu or 0:.2f} s a game." if tally.mean else "."
             )
-            secrets = {score.reason: code for score, code in zip(scores, each.secrets, strict=True)}
-            losses = Counter(score.reason for score in scores if not score.solved).most_common(5)
-            why = "\n".join(f"Lost {count}, as on {secrets[reason]}:\n{reason}" for reason, count in losses)
+            games = zip(scores, each.secrets, strict=True)
+            why = explain_losses([(score.reason, secret) for score, secret in games if not score.solved])
             outcomes.append(Outcome(label, tally.solved >= (each.to_pass or len(scores)), why))
     return Report((*outcomes, Outcome("It prints nothing.", not stage.printed(entrant))))
 

@@ -5,7 +5,6 @@ import random
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from statistics import fmean, stdev
 
 import pandas as pd
@@ -15,7 +14,7 @@ from pegboard.choosers import Chooser, drawn_codes, example_chooser
 from pegboard.progress import progress_bar
 from pegboard.referee import DEFAULT_LIMITS, UNIFORM, Game, Limits, Referee
 from pegboard.rules import Code, as_code, check_size
-from pegboard.running.program import Entry, Program, program_of
+from pegboard.running.program import Entry, Program, name_of, program_of
 
 
 @dataclass(frozen=True)
@@ -83,7 +82,7 @@ def _named(solvers: Sequence[Entry]) -> dict[str, Program]:
     programs: dict[str, Program] = {}
     for place, solver in enumerate(solvers, start=1):
         program = program_of(solver)
-        name = Path(solver).resolve().name if isinstance(solver, str | Path) else program.name
+        name = name_of(solver, program)
         programs[f"{name} ({place})" if name in programs else name] = program
     return programs
 

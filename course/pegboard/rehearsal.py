@@ -1,7 +1,6 @@
 """The project's dry run: a short go at all three challenges, which says what the referee objects to."""
 
 import warnings
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from statistics import fmean
@@ -9,6 +8,7 @@ from statistics import fmean
 from pegboard.checks.report import Outcome, Report
 from pegboard.choosers import EXAMPLE_CHOOSERS, Chooser, drawn_codes, example_chooser
 from pegboard.given import BASELINES, is_intact
+from pegboard.losses import explain_losses
 from pegboard.progress import progress_bar
 from pegboard.referee import DEFAULT_LIMITS, NOT_READY, UNIFORM, Game, Limits, Referee
 from pegboard.running.program import Entry, Program, program_of
@@ -101,7 +101,8 @@ class Rehearsal:
             label += (
                 f", with {fmean(solved):.1f} guesses and {fmean(game.cpu for game in games):.2f} s a game"
             )
-        return Outcome(label + ".", len(solved) >= to_pass, _objections(games))
+        lost = [(game.reason, game.secret) for game in games if not game.solved]
+        return Outcome(label + ".", len(solved) >= to_pass, explain_losses(lost))
 
     def _time_to_spare(self) -> Outcome:
         slowest = max((game.cpu for game in self.games if game.solved), default=0)
@@ -110,11 +111,3 @@ class Rehearsal:
         return Outcome(
             f"It has time to spare: its slowest win took {slowest:.2f} s.", not close, advice * close
         )
-
-
-def _objections(games: list[Game]) -> str:
-    """Each reason for a loss, with a secret on which it happened."""
-    lost = [game for game in games if not game.solved]
-    secrets = {game.reason: game.secret for game in reversed(lost)}
-    counts = Counter(game.reason for game in lost)
-    return "\n".join(f"Lost {count}, as on {secrets[why]}:\n{why}" for why, count in counts.items())

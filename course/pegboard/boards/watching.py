@@ -3,7 +3,6 @@
 import re
 import warnings
 from collections.abc import Mapping, Sequence, Set
-from pathlib import Path
 from random import SystemRandom
 from typing import Any
 
@@ -14,7 +13,7 @@ from pegboard.choosers import Chooser, random_codes
 from pegboard.referee import DEFAULT_LIMITS, UNIFORM, Game, Limits, Referee
 from pegboard.rules import Code, as_code
 from pegboard.running.child import UNCONFINED, MachineFault, Sandbox
-from pegboard.running.program import Entry, Program, program_of
+from pegboard.running.program import Entry, Program, name_of, program_of
 
 MOST_SOLVERS = 6
 USUAL_PEGS = 4
@@ -151,8 +150,5 @@ def _colors_in(text: str) -> list[int]:
 
 def _names(solvers: Sequence[Entry], programs: Sequence[Program]) -> list[str]:
     """What to call each solver. Those with the same name are numbered."""
-    names = [
-        Path(solver).resolve().name if isinstance(solver, str | Path) else program.name
-        for solver, program in zip(solvers, programs, strict=True)
-    ]
+    names = list(map(name_of, solvers, programs))
     return [name if names.count(name) == 1 else f"{name} ({place})" for place, name in enumerate(names, 1)]

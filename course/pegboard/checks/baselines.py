@@ -2,19 +2,8 @@
 
 from collections.abc import Callable
 
-from pegboard.checks.expectations import expect_guesses, expect_result
+from pegboard.checks.examples import plays, returns
 from pegboard.checks.subject import Subject
-
-
-def plays(subject: Subject, colors: int, written: str, hint: str) -> None:
-    """The guesses are written as in "00 01 02". The last one is the secret."""
-    guesses = [tuple(map(int, word)) for word in written.split()]
-    [game] = subject.series([guesses[-1]], colors)
-    expect_guesses(game, colors, guesses, hint)
-
-
-def returns(subject: Subject, arguments: tuple[object, ...], expected: object, hint: str) -> None:
-    expect_result(subject.show(*arguments), subject.call(*arguments), expected, hint)
 
 
 def counts_up(subject: Subject) -> None:

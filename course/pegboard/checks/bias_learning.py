@@ -1,30 +1,16 @@
 """The self-checks of 05-bias-learning: the worked examples of the lesson, and the example choosers."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from statistics import fmean
 from typing import Any
 
-from pegboard.checks.baselines import returns
-from pegboard.checks.expectations import CheckFailed, expect_result, expect_solved
+from pegboard.checks.examples import codes_in, returns
+from pegboard.checks.expectations import CheckFailed, expect_result
+from pegboard.checks.learner import Learner, Model
 from pegboard.checks.subject import Subject
-from pegboard.choosers import Chooser, drawn_codes
-from pegboard.referee import Game, Limits, Referee
-from pegboard.rules import Code, all_codes
-
-Model = dict[Code, float]
-
-PATIENCE = 6  # learning may take this many times as long as an ordinary call
-
-# A child's arguments are literals and its results are JSON, so neither can be a function or a dict of codes.
-ADAPTER = """
-def _as_pairs(*arguments):
-    import builtins, collections.abc
-    given = [vars(builtins)[each] if builtins.isinstance(each, builtins.str) else each for each in arguments]
-    result = {name}(*given)
-    return {{"pairs": [*result.items()]}} if builtins.isinstance(result, collections.abc.Mapping) else result
-"""
+from pegboard.choosers import drawn_codes
+from pegboard.rules import Code
 
 # Codes from the practice chooser that are not from practice.txt.
 PRACTICE = """
@@ -36,57 +22,6 @@ PRACTICE = """
 1140 5511 5241 0325 1144 5211 1142 5510 2251 3510 4031 0550 1142 1125 3305 3501 0223 5214 1544 1045 2001 5515
 2350 2552 5414 5512 4434 1542 2455 5314 5011 2454 1400 1441 4331 2355 0020 4100 5401 5011
 """
-
-
-class Learner(Subject):
-    """The same work with more time, without its data files, and with samples for its games."""
-
-    def __init__(self, subject: Subject) -> None:
-        self.work = subject.program
-        modules = {name: data for name, data in self.work.files.items() if name.endswith(".py")}
-        source = f"{self.work.source}\n{ADAPTER.format(name=self.work.name)}"
-        program = replace(self.work, source=source, name="_as_pairs", files=modules)
-        cpu, elapsed = PATIENCE * subject.cpu, PATIENCE * subject.elapsed
-        super().__init__(program, subject.seed, subject.sandbox, cpu, elapsed)
-        self.limits = Limits(cpu=subject.cpu, elapsed=subject.elapsed, prepare=elapsed)
-
-    def show(self, *arguments: object) -> str:
-        shown = (each if isinstance(each, str) else _shortened(repr(each)) for each in arguments)
-        return f"{self.work.name}({', '.join(shown)})"
-
-    def table(self, *arguments: object) -> dict[Any, float]:
-        """The dict of numbers that a call returns. An argument that is a string names a built-in function."""
-        result = self.call(*arguments)
-        try:
-            return {
-                tuple(key) if isinstance(key, list) else key: value + 0.0 for key, value in result["pairs"]
-            }
-        except (TypeError, KeyError, ValueError, OverflowError):
-            returned = f"{self.show(*arguments)}\n    returned: {result!r:.200}"
-            raise CheckFailed(f"{returned}\nReturn a dict whose values are numbers.") from None
-
-    def model(self, pegs: int, colors: int, *arguments: object) -> Model:
-        """The model that a call returns. It must give every code a chance."""
-        model, call = self.table(*arguments), self.show(*arguments)
-        if model.keys() != set(all_codes(pegs, colors)):
-            raise CheckFailed(f"{call}\nThe model's keys must be all the codes of size {pegs}x{colors}.")
-        for code, chance in model.items():
-            if not chance > 0:
-                raise CheckFailed(f"{call}\nIt gives {code} a probability of {chance}. Is the smoothing 0?")
-        if not math.isclose(total := sum(model.values()), 1, abs_tol=1e-4):
-            raise CheckFailed(f"{call}\nThe probabilities add up to {total:.4g}, not 1.")
-        return model
-
-    def games(self, samples: Sequence[Code], secrets: Sequence[Code], colors: int) -> Iterator[Game]:
-        """Games against a chooser with these samples. Each must be won."""
-        referee = Referee(self.work, colors, Chooser("unseen", tuple(samples)), self.limits, self.sandbox)
-        for game in referee.series(secrets):
-            expect_solved(game, colors)
-            yield game
-
-
-def _shortened(text: str) -> str:
-    return text if len(text) <= 200 else f"{text[:60]}...{text[-1]}"
 
 
 def expect_table(learner: Learner, arguments: tuple[object, ...], right: dict[Any, float], hint: str) -> None:
@@ -196,7 +131,7 @@ def plays_informed(subject: Subject) -> None:
 def keeps_parameters(subject: Subject) -> None:
     """It builds a good model of the practice chooser, without practice.txt."""
     with Learner(subject) as learner:
-        bits = bits_on(learner.model(4, 6), [tuple(map(int, code)) for code in PRACTICE.split()])
+        bits = bits_on(learner.model(4, 6), codes_in(PRACTICE))
     if bits > 8.8:
         raise CheckFailed(f"On new codes it takes {bits:.2f} bits. Which of your features might be missing?")
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from statistics import fmean
 
-from pegboard.checks.baselines import returns
+from pegboard.checks.examples import returns
 from pegboard.checks.expectations import CheckFailed, expect_result, expect_solved
 from pegboard.checks.subject import Subject
 from pegboard.choosers import random_codes

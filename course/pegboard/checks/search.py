@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from pegboard.checks.baselines import plays, returns
+from pegboard.checks.examples import codes_in, plays, returns
 from pegboard.checks.expectations import CheckFailed, expect_result
 from pegboard.checks.subject import Subject
 from pegboard.rules import Code, all_codes, score
@@ -31,17 +31,13 @@ def expect_parts(
     expect_result(subject.show(guess, candidates), result, sorted(map(sorted, parts)), hint)
 
 
-def _codes(written: str) -> list[Code]:
-    return [tuple(map(int, word)) for word in written.split()]
-
-
 def _left_by(guess: Code, reply: tuple[int, int]) -> list[Code]:
     return [code for code in all_codes(3, 4) if score(guess, code) == reply]
 
 
 def _chooses(subject: Subject, candidates: list[Code], accepted: str, hint: str) -> None:
     """With every code of four colours allowed, it must choose one of those accepted."""
-    pegs, right = len(candidates[0]), _codes(accepted)
+    pegs, right = len(candidates[0]), codes_in(accepted)
     guess = subject.call(candidates, list(all_codes(pegs, 4)))
     if guess not in map(list, right):
         call = f"The candidates are {candidates}, and the guesses are all the codes at {pegs}x4."
@@ -50,7 +46,7 @@ def _chooses(subject: Subject, candidates: list[Code], accepted: str, hint: str)
 
 def groups(subject: Subject) -> None:
     """It groups the candidates by their replies, red and white."""
-    parts = [_codes(part) for part in ("00 02 11 21", "01", "10", "12 20", "22")]
+    parts = [codes_in(part) for part in ("00 02 11 21", "01", "10", "12 20", "22")]
     hint = "Two candidates share a part only if both red and white agree. The guess has a part of its own."
     expect_parts(subject, (0, 1), list(all_codes(2, 3)), parts, hint)
 
@@ -58,7 +54,7 @@ def groups(subject: Subject) -> None:
 def no_empty_parts(subject: Subject) -> None:
     """It makes no empty parts."""
     expect_parts(
-        subject, (0, 0), _codes("12 21"), [_codes("12 21")], "Make a part only for a reply that occurs."
+        subject, (0, 0), codes_in("12 21"), [codes_in("12 21")], "Make a part only for a reply that occurs."
     )
 
 
@@ -71,14 +67,14 @@ def minimax(subject: Subject) -> None:
 
 def looks_beyond(subject: Subject) -> None:
     """It considers guesses that are not candidates."""
-    _chooses(subject, _codes("01 02 03"), "12 13 21 23 31 32", EVERY_GUESS)
+    _chooses(subject, codes_in("01 02 03"), "12 13 21 23 31 32", EVERY_GUESS)
 
 
 def breaks_ties(subject: Subject) -> None:
     """It breaks ties as the lesson says."""
-    _chooses(subject, _codes("12 21"), "12", TIES)
-    _chooses(subject, _codes("32"), "32", TIES)
-    _chooses(subject, _codes("01 02 03"), "12", TIES)
+    _chooses(subject, codes_in("12 21"), "12", TIES)
+    _chooses(subject, codes_in("32"), "32", TIES)
+    _chooses(subject, codes_in("01 02 03"), "12", TIES)
 
 
 def knuth_plays(subject: Subject) -> None:

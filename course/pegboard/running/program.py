@@ -35,6 +35,11 @@ def program_of(entry: Entry | Program) -> Program:
     return _from_object(entry)
 
 
+def name_of(entry: Entry, program: Program) -> str:
+    """What to call an entry in a table or on a board."""
+    return Path(entry).resolve().name if isinstance(entry, str | Path) else program.name
+
+
 def from_cells(
     cells: Sequence[str], name: str, folder: Path, answer: int | None = None, checked_at: int | None = None
 ) -> Program:
