@@ -18,10 +18,12 @@ sys.path.insert(0, str(ENTRY))
 import bias_files  # noqa: E402
 import bias_playing  # noqa: E402
 import player  # noqa: E402
+from bias_formulas import trait_named  # noqa: E402
 from bias_guessing import Candidates  # noqa: E402
 from bias_learner import learn  # noqa: E402
 from bias_model import habit_logs  # noqa: E402
-from bias_traits import Offer, traits_of  # noqa: E402
+from bias_offer import Offer  # noqa: E402
+from bias_traits import traits_of  # noqa: E402
 from bias_words import describe  # noqa: E402
 
 EVERY = np.array(list(all_codes(6, 4)))
@@ -44,6 +46,9 @@ BIASES = {
     "two rules at once": ((EVERY == 2).sum(axis=1) == 2) & (EVERY[:, 1] == EVERY[:, 4]),
     "a noisy rule": 0.7 * MIRRORED / MIRRORED.sum() + 0.3 / len(EVERY),
     "one rule or another": MIRRORED / MIRRORED.sum() + SORTED / SORTED.sum(),
+    "two check pegs": (EVERY @ (1, 3, 2, 1, 0, 0) % 4 == 1) & (EVERY @ (0, 1, 1, 3, 3, 1) % 4 == 2),
+    "a balanced seesaw": EVERY @ (5, 3, 1, -1, -3, -5) == 0,
+    "three reds": (EVERY == (1, 3, 0, 0, 2, 1)).sum(axis=1) == 3,
     "a list of favourites": np.isin(np.arange(len(EVERY)), np.arange(40) ** 3 % len(EVERY)),
 }
 
@@ -83,13 +88,39 @@ def test_learning_that_is_out_of_time_still_gives_a_model():
 @pytest.mark.parametrize(("pegs", "colors"), [(1, 2), (2, 7), (7, 5), (30, 13)])
 def test_every_answer_of_every_trait_has_words(pegs, colors):
     rows = np.array([*random_codes(pegs, colors, 50, seed=0), (0,) * pegs, (colors - 1,) * pegs], np.int16).T
-    for trait in traits_of(pegs, colors).values():
+    weights = " ".join(["-3", *["2"] * (pegs - 1)])
+    formulas = [f"{kind} {weights}" for kind in ("remainder 5", "moving remainder 7", "gap 4")]
+    formulas += [kind + " 1" * pegs for kind in ("agreement", "reds")]
+    for trait in (trait_named(name, pegs, colors) for name in [*traits_of(pegs, colors), *formulas]):
         for peg in range(pegs):
             answers = np.broadcast_to(trait.answers(Offer(rows[:peg], colors)), (colors, 52))
             assert answers.min() >= 0 and answers.max() < len(trait.phrases), trait.name
 
 
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("remainder 5 1 0 2 -1 0 0", "peg 1 + 2 x peg 3 - peg 4 does not end here"),
+        ("remainder 5 1 0 2 0 0 -1", "peg 1 + 2 x peg 3 - peg 6 is 4 modulo 5"),
+        ("moving remainder 4 0 1 0 1 0 0", "the peg 2 back + it is 3 modulo 4"),
+        ("gap 2 1 1 1 1 1 1", "peg 1 + peg 2 + peg 3 + peg 4 + peg 5 + peg 6 is heading for 9 to 11"),
+        ("agreement 0 0 0 0 0 1", "it agrees with the code 0 0 0 0 0 1"),
+        ("reds 1 1 2 2 0 1", "the reds for 1 1 2 2 0 1 come to 5"),
+        ("the repeated stretch", "the repeated stretch comes to 1"),
+        ("the count of its step", "the count of its step comes to 1"),
+        ("the number of different steps", "the number of different steps comes to 3"),
+        ("the number of higher pegs", "the number of higher pegs comes to 3"),
+        ("the distance to its colour's last use", "the distance to its colour's last use comes to 4"),
+    ],
+)
+def test_a_name_keeps_the_meaning_that_saved_models_rely_on(name, words):
+    """Each is asked about the last peg of 1 1 2 2 3 1."""
+    trait, offer = trait_named(name, 6, 4), Offer(np.array([[1], [1], [2], [2], [3]], np.int16), 4)
+    assert trait.phrases[np.broadcast_to(trait.answers(offer), (4, 1))[1, 0]] == words
+
+
 def test_it_says_what_it_learned(models):
+    assert "often: peg 1 + 2 x peg 3 + peg 4 - peg 2 is 1 modulo 4" in describe(models["two check pegs"])
     assert re.search(r"never: .* red \(0 times", describe(learn(sampled(EVERY.all(axis=1), 200), 6, 4)))
     assert "the opposite peg" in describe(models["a noisy rule"])
     assert "repeat one of" in describe(models["a list of favourites"])
@@ -120,6 +151,8 @@ def test_a_file_of_format_1_keeps_its_meaning(tmp_path):
     [
         ('"format": 1', '"format": 2', "it has format 2"),
         ("same as peg 1", "shoe size", "there is no 'shoe size'"),
+        ("same as peg 1", "reds 1 0", "there is no 'reds 1 0'"),
+        ("same as peg 1", "remainder 0 1 1 1", "a modulus from 2"),
         ('"cells": [5]', '"cells": [6]', "wrong cell or weight"),
         ('"shares": [1]', '"shares": [0.5]', "must add up to 1"),
         ("}]]}", "", "Expecting"),

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from bias_formulas import trait_named
 from bias_model import Model, Table, shape_of
-from bias_traits import Trait, traits_of
 
 from pegboard.rules import as_code, check_size
 
@@ -47,9 +47,7 @@ def model_from(data: dict[str, Any]) -> Model:
         raise ValueError(f"it has format {data['format']!r:.20}, and this release reads format {FORMAT}")
     pegs, colors = data["pegs"], data["colors"]
     check_size(pegs, colors)
-    habits = tuple(
-        tuple(table_from(each, traits_of(pegs, colors)) for each in habit) for habit in data["habits"]
-    )
+    habits = tuple(tuple(table_from(each, pegs, colors) for each in habit) for habit in data["habits"])
     shares = np.array(data["shares"], float)
     remembered = np.array([as_code(code, pegs, colors) for code in data["remembered"]], np.int16)
     adds_up = shares.sum() < 1 if len(remembered) else math.isclose(shares.sum(), 1)
@@ -58,8 +56,8 @@ def model_from(data: dict[str, Any]) -> Model:
     return Model(pegs, colors, habits, shares, remembered.reshape(-1, pegs))
 
 
-def table_from(data: dict[str, Any], known: dict[str, Trait]) -> Table:
-    traits = tuple(known[name] for name in data["traits"])
+def table_from(data: dict[str, Any], pegs: int, colors: int) -> Table:
+    traits = tuple(trait_named(name, pegs, colors) for name in data["traits"])
     cells, weights, seen, expected = columns = np.array([data[name] for name in COLUMNS], float)
     size = math.prod(shape_of(traits))
     if columns.ndim != 2 or not np.isfinite(columns).all() or ((cells < 0) | (cells >= size)).any():

@@ -1,44 +1,15 @@
 """Fits the weights of a habit's tables: a softmax regression, with a normal prior on each weight."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
-from bias_model import Habit, cells_of, log_softmax
-from bias_traits import Offer, Trait, traits_of
+from bias_choices import Choices
+from bias_model import Habit, log_softmax
 from numba import njit
+from scipy.optimize import minimize
 
-STEPS = 25
-MEMORY = 8  # the steps from which L-BFGS judges the curvature
+STEPS = 25  # of L-BFGS
 SETTLED = 0.05  # nats over all the samples
-
-
-@dataclass(frozen=True)
-class Choices:
-    """Samples as choices of a colour, one for each peg of each code, with every trait's answers."""
-
-    traits: tuple[Trait, ...]
-    answers: np.ndarray  # [trait, colour, peg, code]
-    taken: np.ndarray  # [colour, peg, code]: 1 for the colour that the chooser took
-
-    @classmethod
-    def of(cls, codes: np.ndarray, colors: int) -> "Choices":
-        rows = np.ascontiguousarray(codes.T)
-        traits = tuple(traits_of(len(rows), colors).values())
-        answers = np.empty((len(traits), colors, *rows.shape), np.int16)
-        for peg in range(len(rows)):
-            offer = Offer(rows[:peg], colors)
-            for number, trait in enumerate(traits):
-                answers[number, :, peg] = trait.answers(offer)
-        return cls(traits, answers, (rows == np.arange(colors)[:, None, None]).astype(np.float32))
-
-    def only(self, codes: np.ndarray) -> "Choices":
-        return Choices(self.traits, self.answers.take(codes, axis=-1), self.taken.take(codes, axis=-1))
-
-    def cells(self, traits: Sequence[Trait]) -> np.ndarray:
-        """The cell of a table that each offer falls in, in one flat array."""
-        cells = cells_of(traits, [self.answers[self.traits.index(trait)] for trait in traits])
-        return np.broadcast_to(cells, self.taken.shape).flatten()
 
 
 def fit(habit: Habit, choices: Choices, base: np.ndarray | float = 0) -> tuple[Habit, np.ndarray]:
@@ -59,14 +30,18 @@ def fit(habit: Habit, choices: Choices, base: np.ndarray | float = 0) -> tuple[H
     def by_feature(amounts: np.ndarray) -> np.ndarray:
         return add_up(amounts, offers, features, np.zeros(len(precision), np.float32))
 
-    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        logs = logs_at(weights)
-        value = precision @ weights**2 / 2 - (logs * taken).sum(dtype=float)
-        return value, by_feature(np.exp(logs) - taken) + precision * weights
+    start = np.concatenate([table.weights for table in habit])
+    chances = np.exp(logs_at(start))
+    units = (by_feature(chances * (1 - chances)) + precision + 1) ** -0.5  # about equally curved, in these
 
-    weights = np.concatenate([table.weights for table in habit])
-    chances = np.exp(logs_at(weights))
-    weights = minimise(loss, weights, 1 / (by_feature(chances * (1 - chances)) + precision + 1))
+    def loss(moves: np.ndarray) -> tuple[float, np.ndarray]:
+        logs = logs_at(weights := start + units * moves)
+        value = precision @ weights**2 / 2 - (logs * taken).sum(dtype=float)
+        return value, units * (by_feature(np.exp(logs) - taken) + precision * weights)
+
+    options = {"maxiter": STEPS, "ftol": SETTLED / choices.codes.size}
+    found = minimize(loss, np.zeros_like(start), jac=True, method="L-BFGS-B", options=options)
+    weights = start + units * found.x
     parts = np.split(weights, np.cumsum([len(table.cells) for table in habit[:-1]], dtype=int))
     fitted = tuple(replace(table, weights=part) for table, part in zip(habit, parts, strict=True))
     return fitted, logs_at(weights)
@@ -90,31 +65,3 @@ def add_up(amounts: np.ndarray, sources: np.ndarray, targets: np.ndarray, sums: 
     for link in range(len(sources)):
         sums[targets[link]] += amounts[sources[link]]
     return sums
-
-
-def minimise(
-    loss: Callable[[np.ndarray], tuple[float, np.ndarray]], point: np.ndarray, scale: np.ndarray
-) -> np.ndarray:
-    """L-BFGS on a convex loss that gives its value and slope. `scale` guesses 1 / curvature on each axis."""
-    value, slope = loss(point)
-    past: list[tuple[np.ndarray, np.ndarray]] = []  # each step, and how the slope changed over it
-    for _ in range(STEPS):
-        step, amounts = -slope, []
-        for moved, turned in reversed(past):
-            amounts.append(moved @ step / (moved @ turned))
-            step = step - amounts[-1] * turned
-        step = step * scale
-        if past:
-            step *= past[-1][0] @ past[-1][1] / (past[-1][1] ** 2 @ scale)
-        for moved, turned in past:
-            step = step + (amounts.pop() - turned @ step / (moved @ turned)) * moved
-        while (trial := loss(point + step))[0] > value:
-            step /= 3
-            if -slope @ step < SETTLED / 10:
-                return point
-        if step @ (trial[1] - slope) > 0:
-            past = [*past, (step, trial[1] - slope)][-MEMORY:]
-        gain, point, (value, slope) = value - trial[0], point + step, trial
-        if gain < SETTLED:
-            break
-    return point

@@ -12,7 +12,8 @@ import math
 from collections.abc import Iterator
 
 import numpy as np
-from bias_fitting import Choices, fit
+from bias_choices import Choices
+from bias_fitting import fit
 from bias_model import Habit, Table, shape_of
 from bias_traits import Trait
 from numba import njit
@@ -41,15 +42,21 @@ def grow(choices: Choices, stop_at: float, habit: Habit = (), widely: bool = Fal
         chances = np.exp(logs)
         in_time = (stem for stem in stems(habit, choices, widely) if time_left() > stop_at)
         found, widely = [each for stem in in_time for each in search.best_tables(stem, chances)], False
-        finalists = {frozenset(table.traits): table for _, table in sorted(found, key=lambda each: each[0])}
+        finalists = {frozenset(table.traits): table for _, table in sorted(found, key=merit)}
         tried = [trial(table, choices, logs) for table in [*finalists.values()][-FINALISTS:]]
         leaders = sorted(tried, key=lambda each: each[0])[-3:]
         tried += [trial(half, choices, logs) for _, table in leaders for half in halves(table)]
-        profit, table = max(tried, key=lambda each: each[0], default=(0, None))
-        if table is None or profit < WORTHWHILE * choices.taken.shape[-1]:
+        if not (worthwhile := [each for each in tried if each[0] >= WORTHWHILE * len(choices.codes)]):
             break
+        _, table = max(worthwhile, key=merit)
         habit, logs = fit((*habit, table), choices)
     return habit
+
+
+def merit(found: tuple[float, Table]) -> float:
+    """A table's profit, discounted for its size. Taken early, a large table would hide several small ones."""
+    profit, table = found
+    return profit / (20 + len(table.cells)) ** 0.25
 
 
 def trial(table: Table, choices: Choices, logs: np.ndarray) -> tuple[float, Table]:
@@ -57,9 +64,8 @@ def trial(table: Table, choices: Choices, logs: np.ndarray) -> tuple[float, Tabl
     [table], new_logs = fit((table,), choices, logs)
     precision = 1 + table.variance * np.minimum(table.seen, table.expected)
     cost = (table.weights**2 / table.variance + np.log(precision)).sum() / 2  # Laplace's approximation
-    price = PRICE * (1 + len(table.traits)) + sum(map(choices.traits.index, table.traits)) / len(
-        choices.traits
-    )
+    lateness = sum(map(choices.traits.index, table.traits)) / len(choices.traits)  # simple traits come first
+    price = PRICE * (1 + len(table.traits)) + sum(trait.price for trait in table.traits) + lateness
     return (new_logs - logs) @ choices.taken.ravel() - cost - price, table
 
 
@@ -90,6 +96,7 @@ class Search:
 
     def __init__(self, choices: Choices) -> None:
         self.choices, self.taken = choices, choices.taken.ravel()
+        self.prices = np.array([trait.price for trait in choices.traits])
         self.starts = np.cumsum([0, *shape_of(choices.traits)])
         columns = choices.answers.reshape(len(choices.traits), -1) + self.starts[:-1, None].astype(np.int16)
         self.columns = np.ascontiguousarray(columns.T, np.uint16)  # [offer, trait]
@@ -119,7 +126,7 @@ class Search:
             for each, (_, _, share) in zip(odds, PRIORS, strict=True)
         ]
         evidence = np.add.reduceat(by_column, self.starts[:-1], axis=1)
-        profits = evidence.max(axis=0) - PRICE * (2 + len(stem))
+        profits = evidence.max(axis=0) - self.prices - PRICE * (2 + len(stem)) - sum(t.price for t in stem)
         for trait in np.argsort(-profits, kind="stable")[:2]:
             prior, own = evidence[:, trait].argmax(), np.s_[:, self.starts[trait] : self.starts[trait + 1]]
             kept = np.flatnonzero((odds[prior][own] > 0) & (seen[own] + expected[own] > 0.5))

@@ -10,10 +10,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from bias_choices import Choices
 from bias_clusters import groupings
-from bias_fitting import Choices, fit
+from bias_discovery import landmarks, remainders
+from bias_fitting import fit
 from bias_growing import grow
-from bias_model import Habit, Model, habit_logs, keys_of, log_softmax, mixture, pick
+from bias_model import Habit, Model, habit_logs, keys_of, log_softmax, mixture, pick, traits_in
 
 from pegboard import Code, time_left
 
@@ -21,6 +23,7 @@ FEWEST_SAMPLES = 10
 LARGEST = 128  # pegs, or colours
 MOST_OFFERS = 400_000  # pegs times colours times the samples that are used
 SMALLEST_GROUP = 6
+SEARCHES = 3  # for remainders. Each looks at what the last one's habit leaves unexplained.
 DOUBT = 0.5  # the number of samples' worth of belief that the next code will follow no habit at all
 
 
@@ -39,7 +42,7 @@ def learn(samples: Sequence[Code] | np.ndarray, pegs: int, colors: int, stop_at:
         gains = new.log_chances(held_out) - old.log_chances(held_out)
         return new if gains.mean() > 0.02 + gains.std() / math.sqrt(len(gains)) else old
 
-    best = single = trainer.from_groups(np.zeros(len(training), int))
+    best = single = trainer.single()
     logs = single.log_chances(training)
     by_surprise = [(logs < np.quantile(logs, 0.4)).astype(int)] if logs.std() > 0.5 else []
     starts = (labels for labels in [*by_surprise, *groupings(training, colors, rng)] if time_left() > stop_at)
@@ -60,18 +63,35 @@ class Trainer:
         self.codes, self.colors, self.stop_at, self.rng = codes, colors, stop_at, rng
         self.choices = Choices.of(codes, colors)
 
+    def single(self) -> Model:
+        """One habit for all the codes. The formulas that it takes are on offer to later habits too."""
+        choices, habit = self.choices.plus(landmarks(self.codes, self.colors)), Habit()
+        for search in range(SEARCHES):
+            if time_left() <= self.stop_at:
+                break
+            chances = np.exp(fit(habit, choices)[1]).reshape(choices.taken.shape)
+            new = [trait for trait in remainders(self.codes, chances) if trait not in choices.traits]
+            if new or not search:
+                choices = choices.plus(new)
+                habit = grow(choices, self.stop_at)
+            if not habit or (search and not set(new) & set(traits_in(habit))):
+                break
+        self.choices = self.choices.plus(traits_in(habit))
+        return self.settled([habit])
+
     def from_groups(self, labels: np.ndarray) -> Model:
         """A mixture with a new habit for each group."""
         groups = [np.flatnonzero(labels == label) for label in np.unique(labels)]
         groups = [group for group in groups if len(group) >= SMALLEST_GROUP]
-        return self.settled([grow(self.choices.only(group), self.stop_at) for group in groups])
+        return self.settled([self.grown((), self.choices.only(group)) for group in groups])
 
     def extended(self, model: Model) -> Model:
         """The model, with any further tables that these codes support."""
         groups = self.groups(model)
-        return self.settled(
-            [grow(choices, self.stop_at, habit, len(groups) <= 3) for habit, choices in groups]
-        )
+        return self.settled([self.grown(habit, choices, len(groups) <= 3) for habit, choices in groups])
+
+    def grown(self, habit: Habit, choices: Choices, widely: bool = False) -> Habit:
+        return grow(choices.plus(landmarks(choices.codes, self.colors)), self.stop_at, habit, widely)
 
     def settled(self, habits: list[Habit]) -> Model:
         model = self.mixed(habits)
@@ -95,7 +115,8 @@ class Trainer:
     def groups(self, model: Model) -> list[tuple[Habit, Choices]]:
         labels = self.assign(model)
         groups = [(habit, np.flatnonzero(labels == label)) for label, habit in enumerate(model.habits)]
-        return [(habit, self.choices.only(group)) for habit, group in groups if len(group) >= SMALLEST_GROUP]
+        groups = [(habit, group) for habit, group in groups if len(group) >= SMALLEST_GROUP]
+        return [(habit, self.choices.only(group).plus(traits_in(habit))) for habit, group in groups]
 
 
 def likeliest_shares(logs: np.ndarray) -> np.ndarray:

@@ -13,7 +13,8 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 import numpy as np
-from bias_traits import Offer, Trait
+from bias_offer import Offer
+from bias_traits import Trait
 
 BATCH = 200_000  # colours times codes in one array, so that it stays in the processor's cache
 
@@ -77,6 +78,10 @@ class Model:
 def mixture(pegs: int, colors: int, habits: Sequence[Habit] = ((),), shares: Sequence[float] = (1,)) -> Model:
     """A model that remembers no codes. By default it is the uniform one."""
     return Model(pegs, colors, tuple(habits), np.divide(shares, sum(shares)), np.empty((0, pegs), np.int16))
+
+
+def traits_in(habit: Habit) -> list[Trait]:
+    return [trait for table in habit for trait in table.traits]
 
 
 def shape_of(traits: Sequence[Trait]) -> list[int]:

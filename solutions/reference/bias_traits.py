@@ -6,9 +6,10 @@ rule by itself. The learner builds rules by crossing traits, and finds out which
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 
 import numpy as np
+from bias_offer import Offer
 
 from pegboard.rules import COLOR_NAMES
 
@@ -16,65 +17,12 @@ REACH = 12  # a trait of its own goes to at most this many colours, and this man
 MOST_ANSWERS = 64  # larger counts are lumped together
 
 
-class Offer:
-    """Many unfinished codes, each offered every colour. Arrays are [colour, code], or broadcast to that."""
-
-    def __init__(self, rows: np.ndarray, colors: int) -> None:
-        self.rows, self.peg = rows, len(rows)  # rows[peg, code] is a colour
-        self.color = np.arange(colors, dtype=np.int16)[:, None]
-
-    def at(self, peg: int) -> np.ndarray:
-        """The colour of an earlier peg, or -1 if it is not one."""
-        return self.rows[peg] if 0 <= peg < self.peg else np.full(self.rows.shape[1], -1, np.int16)
-
-    def back(self, steps: int) -> np.ndarray:
-        return self.at(self.peg - steps)
-
-    @cached_property
-    def matches(self) -> np.ndarray:
-        """[earlier peg, colour, code]: whether that peg has that colour."""
-        return self.rows[:, None] == self.color
-
-    @cached_property
-    def uses(self) -> np.ndarray:
-        return self.matches.sum(axis=0, dtype=np.int16)
-
-    @cached_property
-    def runs(self) -> tuple[np.ndarray, np.ndarray]:
-        """The length of the run that the offer would end, and of the longest run then."""
-        run, longest = np.zeros((2, *self.uses.shape), np.int16)
-        for match in self.matches:
-            run = (run + 1) * match
-            longest = np.maximum(longest, run)
-        return run + 1, np.maximum(longest.max(axis=0), run + 1)
-
-    def total(self, worth: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
-        """A sum over the pegs, with the offer."""
-        return worth(self.rows).sum(axis=0) + worth(self.color)
-
-    def steps(self, test: np.ufunc) -> np.ndarray:
-        """How many pegs pass a test against the peg before them, with the offer."""
-        return test(self.rows[1:], self.rows[:-1]).sum(axis=0) + test(self.color, self.back(1)) * (
-            self.peg > 0
-        )
-
-    def by_colors(self, worth: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
-        """A sum over the colours of what their counts are worth, with the offer."""
-        before = worth(self.uses).astype(np.int16)
-        return before.sum(axis=0, dtype=np.int16) - before + worth(self.uses + 1)
-
-    def highest(self) -> np.ndarray:
-        return np.maximum(self.rows.max(axis=0, initial=0), self.color)
-
-    def lowest(self) -> np.ndarray:
-        return np.minimum(self.rows.min(axis=0, initial=len(self.color)), self.color)
-
-
 @dataclass(frozen=True)
 class Trait:
     name: str  # saved models refer to it
     phrases: tuple[str, ...]  # what each answer means
     question: Callable[[Offer], np.ndarray | int]
+    price: float = 0  # nats, for any numbers that were fitted to the samples
 
     def answers(self, offer: Offer) -> np.ndarray:
         return np.minimum(np.asarray(self.question(offer), np.int16), len(self.phrases) - 1)
@@ -165,7 +113,7 @@ def amounts(color: int, pegs: int) -> list[Trait]:
 
 
 def repetition(pegs: int) -> Iterator[Trait]:
-    """Counts and runs, whatever their colours."""
+    """Counts, runs and ranks, whatever their colours."""
     yield Trait("used", worded("its colour is {}", ["new", "already used"]), lambda o: o.uses)
     questions: dict[str, Callable[[Offer], np.ndarray]] = {
         "the count of its colour": lambda o: o.uses + 1,
@@ -178,6 +126,12 @@ def repetition(pegs: int) -> Iterator[Trait]:
         "the number of changes": lambda o: o.steps(np.not_equal),
         "the number of rises": lambda o: o.steps(np.greater),
         "the number of falls": lambda o: o.steps(np.less),
+        "the number of higher pegs": lambda o: o.peg - o.uses.cumsum(axis=0),
+        "the number of lower pegs": lambda o: o.uses.cumsum(axis=0) - o.uses,
+        "the count of its step": lambda o: o.by_stride(o.strides.uses + 1),
+        "the number of different steps": lambda o: o.by_stride(o.strides.by_colors(lambda count: count > 0)),
+        "the distance to its colour's last use": Offer.since,
+        "the repeated stretch": Offer.echo,
     }
     for name, question in questions.items():
         yield counted(name, name + " comes to {}", pegs, question)
