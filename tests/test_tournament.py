@@ -160,6 +160,7 @@ def test_a_term_from_the_dry_run_to_the_marks(new_course):
     dry_run = Event("dry-run-1", course=course)
     dry_run.play()
     assert dry_run.penalties() == {"Bees": 5, "Cats": 5, "Dogs": 5}
+    assert "No player was handed in" in (dry_run.home / "reports/Dogs-4.html").read_text(encoding="utf-8")
     assert (
         "Bees loses 2 points"
         in run("pegboard", course, "tournament", "--event=dry-run-1", "--penalty", "Bees", "2").stdout
@@ -196,6 +197,12 @@ def test_the_template_plays_but_an_optional_entry_left_blank_does_not(new_course
             course, student, {"baselines.ipynb": notebook("02-baselines/baselines", room)}, "02-baselines"
         )
     assert list(handed_in(course, "02-baselines")) == ["keen"]
+
+
+def test_a_notebook_in_a_folder_gets_the_released_baselines(shared_course, tmp_path):
+    files = {"alone.ipynb": notebook("06-project/player", "assignments")}
+    [entrant] = entrants(shared_course, write_files(tmp_path, files))
+    assert play_series(entrant.program, [(0, 1, 2)], 3)[0].solved
 
 
 def test_near_copies_are_pointed_out(shared_course, tmp_path):

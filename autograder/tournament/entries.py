@@ -1,7 +1,7 @@
 """Finds the players: in a folder, or in the collected hand-ins."""
 
 from base64 import b64decode, b64encode
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,6 +12,7 @@ from autograder.grading.reading import read_work
 from autograder.grading.repair import Match
 from autograder.grading.teams import counted
 from autograder.lms.roster import teams_in
+from pegboard.given import BASELINES
 from pegboard.running.program import Program, from_cells, program_of
 
 MARKS_CELL = "tournament"  # the task cell that the final fills in
@@ -46,6 +47,9 @@ def entrants(course: Course, folder: str | Path | None) -> list[Entrant]:
     """The entries in a folder or else the collected ones, and the guests of course.toml."""
     rules = course.settings.tournament
     found = in_folder(Path(folder)) if folder else handed_in(course, rules.assignment)
+    found = {
+        name: each if isinstance(each, str) else _with_baselines(course, each) for name, each in found.items()
+    }
     guests = {f"{name} (unranked)": _guest(course, name) for name in rules.guests}
     for name in found.keys() & guests.keys():
         raise ValueError(f"an entry has the name of the guest {name}")
@@ -53,6 +57,17 @@ def entrants(course: Course, folder: str | Path | None) -> list[Entrant]:
         Entrant(name, None, each) if isinstance(each, str) else Entrant(name, each, guest=name in guests)
         for name, each in (found | guests).items()
     ]
+
+
+def _with_baselines(course: Course, program: Program) -> Program:
+    """A player that was copied into a folder by itself still needs the file that came with the assignment."""
+    given = course.root / "assignments" / course.settings.tournament.assignment / BASELINES
+    texts = [program.source.encode(errors="replace"), *program.files.values()]
+    if given.exists() and any(given.stem.encode() in text for text in texts):
+        return replace(
+            program, files={**program.files, BASELINES: program.files.get(BASELINES) or given.read_bytes()}
+        )
+    return program
 
 
 def staff_player(course: Course) -> Program:

@@ -1,10 +1,8 @@
 """A named event. Its first play freezes its entries, codes and limits, so nothing later changes a result."""
 
-import re
 from contextlib import suppress
 from dataclasses import asdict
 from datetime import UTC, datetime
-from html import escape
 from pathlib import Path
 from typing import Any
 
@@ -17,8 +15,9 @@ from autograder.tournament import entries, marks
 from autograder.tournament.display import Display
 from autograder.tournament.entries import Entrant
 from autograder.tournament.programme import Round, programme
+from autograder.tournament.reports import write_reports
 from autograder.tournament.stage import Results, Stage
-from autograder.tournament.standings import Standings, write_page
+from autograder.tournament.standings import Standings
 from pegboard import Limits
 from pegboard.boards.watching import MOST_SOLVERS, Replay
 from pegboard.checks.report import printable
@@ -219,13 +218,7 @@ class Event:
 
     def _write_reports(self, stage: Stage) -> None:
         penalties = self.penalties() if self.name == DRY_RUN else {}
-        for entrant in (each for each in stage.entrants if not each.guest):
-            title = f"{entrant.name} at {self.name}"
-            body = f"<h1>{escape(title)}</h1>{marks.report_for(stage, entrant)._repr_html_()}"
-            if cost := penalties.get(entrant.name):
-                body += f"<p>There was no working player. That costs {cost:g} of the project's points.</p>"
-            plain = re.sub(r"\W+", "-", entrant.name)[:60]
-            write_page(self.home / "reports" / f"{plain}-{entrant.number}.html", title, body)
+        write_reports(self.home / "reports", self.name, stage, penalties)
 
     @property
     def _hidden(self) -> bool:
