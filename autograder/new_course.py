@@ -16,7 +16,8 @@ def init(folder: Path, settings: str = "") -> Course:
     """Make the course, with the usual course.toml unless the text of another is given."""
     if folder.exists() and (folder.is_file() or any(each.name != ".git" for each in folder.iterdir())):
         raise ValueError(f"{folder} is not an empty folder")
-    (folder / "course").mkdir(parents=True)
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # on a shared machine, students have accounts too
+    (folder / "course").mkdir()
     for name in FOLDERS:
         shutil.copytree(TEMPLATE / name, folder / name, ignore=shutil.ignore_patterns(*LITTER))
     for name in FILES:

@@ -75,8 +75,8 @@ def test_installed_editable(bubblewrap, course):
 def test_installed_as_a_wheel(bubblewrap, tmp_path):
     """The new environment borrows this one's packages, so that nothing is downloaded."""
 
-    def succeed(*command, folder=tmp_path):
-        result = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    def succeed(*command, folder=tmp_path, **options):
+        result = subprocess.run(command, cwd=folder, capture_output=True, text=True, **options)
         assert result.returncode == 0, result.stdout + result.stderr
         return result.stdout
 
@@ -93,7 +93,10 @@ def test_installed_as_a_wheel(bubblewrap, tmp_path):
                 (packages / path.name).symlink_to(path)
     (tmp_path / "env/share").symlink_to(Path(sys.prefix, "share"))
     root = tmp_path / "course"
-    succeed(python.with_name("pegboard"), "init", root)
+    shutil.copy(Path(sys.executable).with_name("alembic"), python.parent)
+    not_activated = os.environ | {"PATH": os.defpath}
+    succeed(python.with_name("pegboard"), "init", root, env=not_activated)
+    assert root.stat().st_mode & 0o077 == 0, "other accounts can't read the answers"
     assert not (root / "autograder/cli.py").exists(), "a course owns its graders, but not the engine"
     assert assert_confined(python, root) == packages / "autograder"
     report = succeed(python.with_name("pegboard"), "grade", "01-games", "--student", "other", folder=root)
