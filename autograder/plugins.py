@@ -36,6 +36,7 @@ def configure(c: Config, root: Path) -> None:
     c.Exchange.assignment_dir = str(course.state / "fetched")
     c.Autograde.exporter_class = HandinGrader
     c.Autograde.pre_convert_hook = before_autograde
+    c.GenerateFeedback.pre_convert_hook = before_feedback
     c.HTMLExporter.filters = {"markdown2html": safe_markdown}
     c.CourseDirectory.course_id = course.settings.course.id  # last, as it is the one that can fail
 
@@ -54,12 +55,26 @@ def safe_markdown(context: Context, source: str) -> str:
 
 def before_autograde(notebooks: list[str], **_: object) -> None:
     """Clear the old marks, and have nbgrader ask for every notebook, whatever the files are called."""
-    folder = Path(notebooks[0]).parent
-    course, student, assignment = Course(folder.parents[4]), folder.parent.name, folder.name
+    handin = _handin_of(notebooks)
+    course, assignment = handin.course, handin.assignment
     with gradebook.opened(course) as book:
-        gradebook.forget(course, book, assignment, [student])
+        gradebook.forget(course, book, assignment, [handin.student])
     if course.graders(assignment).is_dir():
-        notebooks[:] = [str(folder / path.name) for path in course.released(assignment).values()]
+        notebooks[:] = [str(handin.folder() / path.name) for path in course.released(assignment).values()]
+
+
+def before_feedback(notebooks: list[str], **_: object) -> None:
+    """A late penalty is a share of the mark, which marking by hand may have changed."""
+    handin = _handin_of(notebooks)
+    with gradebook.opened(handin.course) as book:
+        if entry := gradebook.submission(book, handin):
+            gradebook.charge_for_lateness(entry, handin)
+            book.db.commit()
+
+
+def _handin_of(notebooks: list[str]) -> Handin:
+    folder = Path(notebooks[0]).parent
+    return Handin(Course(folder.parents[4]), folder.name, folder.parent.name)
 
 
 class HandinGrader(NotebookExporter):

@@ -78,6 +78,10 @@ class Terms(Section):
     cutoff: Time | None = None
     extensions: dict[str, Time] = {}
 
+    @property
+    def has_deadline(self) -> bool:
+        return bool(self.due or self.cutoff)
+
     def settle(self, zone: ZoneInfo | None) -> None:
         """Put every time in UTC, and see that they make sense together."""
         self.due, self.cutoff = (time and in_utc(time, zone) for time in (self.due, self.cutoff))
@@ -149,6 +153,9 @@ class Settings(Section):
     grading: Grading = Grading()
     assignments: dict[str, Terms] = {}
     tournament: Tournament = Tournament()
+
+    def terms(self, assignment: str) -> Terms:
+        return self.assignments.get(assignment, Terms())
 
     @model_validator(mode="after")
     def _settle_deadlines(self) -> Self:

@@ -61,6 +61,7 @@ def main() -> None:
     unfit = set(re.sub("#.*", "", (HERE / "unfit_secrets.txt").read_text(encoding="utf-8")).split())
     common = scowl(options.scowl, ["english", "american"], 35)
     secrets = {word for word in common if not is_plural(word, guesses) and not is_unfit(word, unfit)}
+    options.out.mkdir(parents=True, exist_ok=True)
     for kind, found in ("guesses", guesses), ("secrets", secrets | EXTRA_SECRETS):
         for length in LENGTHS:
             text = "".join(word + "\n" for word in sorted(found) if len(word) == length)

@@ -138,6 +138,14 @@ def test_an_appeal_shows_the_failing_checks_in_full(graded):
     assert "81 of 100" in result.stdout and "expected: 'You won in" in result.stdout
 
 
+def test_formgraders_own_feedback_charges_for_lateness_on_marks_by_hand_too(graded):
+    course, _ = graded
+    mark_style(course, "late", 10)
+    run("nbgrader", course, "generate_feedback", "01-games", "--student=late", "--force")
+    page = (course.folder("feedback", "late", "01-games") / "mastermind.html").read_text(encoding="utf-8")
+    assert "56.0 / 70.0" in page
+
+
 def test_marks_by_hand_survive_and_no_stale_mark_does(course, tmp_path):
     for student in "kept", "redone":
         write_files(tmp_path / "first" / student, games(OFF_BY_ONE))
@@ -160,6 +168,9 @@ def test_marks_by_hand_survive_and_no_stale_mark_does(course, tmp_path):
     assert standing(course) == {"kept": 90, "redone": 92}
     page = course.folder("feedback", "kept", "01-games") / "mastermind.html"
     assert "Neat." in page.read_text(encoding="utf-8")
+
+    mark_style(course, "redone", 11)  # as when a cell's points are lowered after marking
+    assert standing(course)["redone"] == "needs attention"
 
     hand_in(course, "kept", {"mastermind.ipynb": "{"})  # behind the kit's back, as the exchange does
     assert standing(course)["kept"] == "needs attention"

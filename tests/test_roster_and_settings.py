@@ -63,6 +63,22 @@ def test_a_bad_roster_is_named_and_changes_nothing(shared_course, tmp_path, text
     assert list(load_roster(shared_course)) == ["007", "0080"]
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_two_exports_of_one_class_make_one_roster(course, tmp_path, order):
+    participants = "First name,Last name,ID number,Email address,Groups\nA,Student,007,a@example.org,Lab A\n"
+    worksheet = "Identifier,Full name,Email address\nParticipant 71,A Student,A@example.org\n"
+    for text in (participants, worksheet)[::order]:
+        report = import_roster(course, roster_file(tmp_path, text))
+    [student] = load_roster(course).values()
+    assert (student.lms_id, student.team) == ("71", "Lab A") and "largest team, Lab A, has 1" in report
+
+
+def test_students_with_ids_of_their_own_are_never_merged(course, tmp_path):
+    for name in "12":
+        import_roster(course, roster_file(tmp_path, f"id,email\n{name},none@example.org\n"))
+    assert list(load_roster(course)) == ["1", "2"]
+
+
 def settings_of(folder, text):
     return read_settings(write_files(folder, {"course.toml": text}) / "course.toml")
 

@@ -9,6 +9,7 @@ from autograder.course import Course
 from autograder.grading import gradebook, lateness, teams
 from autograder.grading.handins import Handin
 from autograder.grading.records import Record, work_digest
+from autograder.grading.timing import lateness_in_words
 from autograder.lms.receipts import Receipts
 from autograder.lms.roster import load_roster
 
@@ -68,7 +69,7 @@ def _account(book: Gradebook, handin: Handin, receipts: Receipts) -> Account:
         return Account(student, "needs attention", "this hand-in has not been graded: run `pegboard grade`")
     gradebook.charge_for_lateness(entry, handin)
     try:
-        late = _lateness(handin, receipts)
+        late = lateness_in_words(handin, receipts)
     except ValueError as doubt:
         return Account(student, "needs attention", str(doubt))
     for notebook in entry.notebooks:
@@ -77,6 +78,9 @@ def _account(book: Gradebook, handin: Handin, receipts: Receipts) -> Account:
             return Account(student, "needs attention", records[notebook.name].problem)
         if any(grade.needs_manual_grade for grade in by_hand):
             cause = f"marks by hand in {notebook.name} are for an earlier hand-in: resolve them in Formgrader"
+            return Account(student, "needs attention", cause)
+        if any(grade.manual_score > grade.max_score for grade in by_hand):
+            cause = f"a mark by hand in {notebook.name} is above its cell's points: change it in Formgrader"
             return Account(student, "needs attention", cause)
     grades = [grade for notebook in entry.notebooks for grade in notebook.grades]
     charged = sum(notebook.late_submission_penalty or 0 for notebook in entry.notebooks)
@@ -94,27 +98,3 @@ def _account(book: Gradebook, handin: Handin, receipts: Receipts) -> Account:
             if not each.passed
         ],
     )
-
-
-def _lateness(handin: Handin, receipts: Receipts) -> str:
-    """Any lateness in words. A ValueError says why it can't be settled."""
-    course, time = handin.course, handin.time()
-    own = lateness.deadlines(course, handin.assignment, handin.student)
-    if time is None and handin.student in receipts.late and (own.late_penalty or own.cutoff):
-        raise ValueError("the LMS calls this hand-in late, but gives no time: collect again with --times")
-    if lateness.is_past_cutoff(own, time):
-        inbound = course.state / "exchange" / course.settings.course.id / "inbound"
-        sent = [
-            path
-            for path in inbound.glob("*")
-            if path.name.startswith(f"{handin.student}+{handin.assignment}+")
-        ]
-        if (
-            len(sent) > 1
-            and min(path.name.split("+")[2] for path in sent) < f"{own.cutoff:%Y-%m-%d %H:%M:%S}"
-        ):
-            where = inbound.relative_to(course.root)
-            raise ValueError(
-                f"after the cutoff, but an earlier hand-in was in time: `pegboard collect` {where}"
-            )
-    return lateness.penalty(own, time)[1]

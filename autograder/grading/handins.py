@@ -39,9 +39,9 @@ class Handin:
         if not path.is_file():
             return None
         try:
-            return in_utc(
-                parse_time(path.read_text(encoding="utf-8").strip()), self.course.settings.course.timezone
-            )
+            time = parse_time(path.read_text(encoding="utf-8").strip())
+            zone, terms = self.course.settings.course.timezone, self.course.settings.terms(self.assignment)
+            return in_utc(time, zone) if time.tzinfo or zone or terms.has_deadline else None
         except ValueError as error:
             raise ValueError(f"timestamp.txt: {error}") from None
 

@@ -4,15 +4,14 @@ import math
 from datetime import datetime, timedelta
 
 from autograder.course import Course
-from autograder.lms.roster import load_roster, teams_in
-from autograder.settings import Terms
+from autograder.lms.roster import load_roster, team_of
+from autograder.settings import Terms, in_utc
 
 
 def deadlines(course: Course, assignment: str, student: str) -> Terms:
     """One student's deadlines. An extension moves the due time, and the cutoff if it reaches past that."""
-    usual = course.settings.assignments.get(assignment, Terms())
-    teams = teams_in(course, assignment).values() if usual.extensions else []
-    members = next((each for each in teams if student in each), [student])  # who share an extension
+    usual = course.settings.terms(assignment)
+    members = team_of(course, assignment, student) if usual.extensions else ()  # who share an extension
     if extended := max(
         (usual.extensions[each] for each in members if each in usual.extensions), default=None
     ):
@@ -34,6 +33,20 @@ def check_extensions(course: Course, assignment: str) -> None:
 
 def is_past_cutoff(own: Terms, time: datetime | None) -> bool:
     return bool(time and own.cutoff and time > own.cutoff)
+
+
+def outranks(own: Terms, time: datetime, other: datetime) -> bool:
+    """Whether an attempt counts rather than another: it is the later, of those before the cutoff."""
+    return (not is_past_cutoff(own, time), time) > (not is_past_cutoff(own, other), other)
+
+
+def moment(time: datetime | None, course: Course) -> datetime | None:
+    """An LMS's time in UTC, unless that takes a time zone which the course has not set."""
+    zone = course.settings.course.timezone
+    if time is None or not (time.tzinfo or zone):
+        return None
+    # In the hour that is there twice when the clocks go back, the student gets the earlier one.
+    return in_utc(time.replace(tzinfo=time.tzinfo or zone), zone)
 
 
 def penalty(own: Terms, time: datetime | None) -> tuple[float, str]:

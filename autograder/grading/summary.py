@@ -38,6 +38,10 @@ def summary(course: Course, assignment: str, found: list[Account], most: float, 
         "Repaired, with a note in the feedback", [each.student for each in graded if each.repaired]
     )
     lines += _named("Late", [f"{each.student} ({each.cause})" for each in graded if each.cause])
+    if course.settings.terms(assignment).has_deadline:
+        senders = {each.handed_in_by or each.student for each in graded}
+        untimed = [each for each in sorted(senders) if not Handin(course, assignment, each).time()]
+        lines += _named("Taken as on time, since they have no time", untimed)
     lines += _named("Missing", missing)
     lines += _named(
         "Files that the last collection could not place", Receipts.load(course, assignment).unplaced

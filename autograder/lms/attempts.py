@@ -5,58 +5,85 @@ import re
 import shutil
 from datetime import datetime
 from pathlib import Path
+from typing import NamedTuple
 
 from autograder.grading import lateness
 from autograder.grading.handins import Handin, files_in, look_through
 from autograder.lms.archives import ONE_HANDIN, Allowance, check_size, free_name, unpack
 from autograder.lms.download import File
+from autograder.lms.layouts import RECEIPT
 from autograder.settings import in_utc, parse_time
 
 DEEPEST_ZIP = 3
 
 
-def assemble(handin: Handin, files: list[File], folder: Path) -> datetime | None:
-    """Fill the folder with the last attempt before the cutoff, and return its time if that is known.
+class Times(NamedTuple):
+    """A student's times in one download, as it gives them: some LMSs leave the zone out."""
 
-    A notebook that this attempt lacks is taken from the last one before it that has it.
+    counted: datetime | None  # of the hand-in
+    passed_over: list[datetime]  # of attempts that would count under other deadlines
+    every: list[datetime]
+
+
+def assemble(handin: Handin, files: list[File], folder: Path) -> Times:
+    """Fill the folder with the last attempt before the cutoff.
+
+    A notebook that this attempt lacks is taken from the last one before it that has it. The hand-in's time
+    is that of the last attempt that gave any of the work.
     """
-    own = lateness.deadlines(handin.course, handin.assignment, handin.student)
-    attempts: dict[datetime | None, list[File]] = {}
+    course, own = handin.course, lateness.deadlines(handin.course, handin.assignment, handin.student)
+
+    def too_late(attempt: list[File]) -> bool:
+        return lateness.is_past_cutoff(own, lateness.moment(_time(handin, attempt), course))
+
+    def lacking() -> list[str]:
+        return [
+            name for name, found in look_through(folder, course, handin.assignment).work.items() if not found
+        ]
+
+    attempts = _attempts(files)
+    latest, *earlier = [each for each in attempts if not too_late(each)] or attempts
+    _lay_out(latest, folder)
+    counted = latest
+    for number, attempt in enumerate(earlier, start=1):
+        if names := lacking():
+            _borrow(handin, attempt, names, folder, folder.with_name(f"{folder.name}-{number}"))
+            if len(names) == len(course.released(handin.assignment)) and lacking() != names:
+                counted = attempt
+    for file in files:
+        if not file.fate:
+            file.settle(
+                "ignored", "an attempt after the cutoff" if too_late([file]) else "another attempt counts"
+            )
+    _name_properly(handin, folder)
+    before = attempts[attempts.index(counted) + 1 :]
+    others = [each for each in attempts if each in before or (each is not counted and too_late(each))]
+    return Times(
+        _time(handin, counted),
+        *([time for each in some if (time := _time(handin, each))] for some in (others, attempts)),
+    )
+
+
+def _attempts(files: list[File]) -> list[list[File]]:
+    """The files of each attempt, the last first. Blackboard's receipt for a bare comment is no attempt."""
+    by_time: dict[datetime | None, list[File]] = {}
     for file in sorted(
         _without_replaced_uploads(files), key=lambda file: str(file.origin.time), reverse=True
     ):
-        attempts.setdefault(file.origin.time, []).append(file)
-    in_time = [each for each in attempts.values() if not lateness.is_past_cutoff(own, _time(handin, each))]
-    latest, *earlier = in_time or list(attempts.values())
-    _lay_out(latest, folder)
-    for number, attempt in enumerate(earlier, start=1):
-        lacking = [
-            name
-            for name, found in look_through(folder, handin.course, handin.assignment).work.items()
-            if not found
-        ]
-        if lacking:
-            _borrow(handin, attempt, lacking, folder, folder.with_name(f"{folder.name}-{number}"))
-    for file in files:
-        if not file.fate:
-            past = lateness.is_past_cutoff(own, _time(handin, [file]))
-            file.settle("ignored", "an attempt after the cutoff" if past else "a later attempt counts")
-    _name_properly(handin, folder)
-    return _time(handin, latest)
+        by_time.setdefault(file.origin.time, []).append(file)
+    attempts = list(by_time.values())
+    return [each for each in attempts if any(str(file.origin.inside) != RECEIPT for file in each)] or attempts
 
 
 def _time(handin: Handin, attempt: list[File]) -> datetime | None:
     """Only the instructor's own folders are trusted with a timestamp.txt: a student could upload one."""
-    zone = handin.course.settings.course.timezone
-    time = attempt[0].origin.time
+    time, settings = attempt[0].origin.time, handin.course.settings
     for file in attempt:
         if file.origin.layout == "folder" and str(file.origin.inside) == "timestamp.txt":
             time = parse_time(file.path.read_text(encoding="utf-8-sig").strip())
-    own = lateness.deadlines(handin.course, handin.assignment, handin.student)
-    if time is None or not (time.tzinfo or zone or own.due or own.cutoff):
-        return None
-    # In the hour that is there twice when the clocks go back, the student gets the earlier one.
-    return in_utc(time.replace(tzinfo=time.tzinfo or zone), zone)
+    if time and not settings.course.timezone and settings.terms(handin.assignment).has_deadline:
+        return in_utc(time, None)  # which refuses a time without an offset
+    return time
 
 
 def _without_replaced_uploads(files: list[File]) -> list[File]:

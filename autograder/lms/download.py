@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 from autograder.course import Course
 from autograder.grading.handins import is_litter
 from autograder.lms.archives import DOWNLOAD, check_size, unpack
-from autograder.lms.layouts import Origin, folder_origin, lms_origin, whose
+from autograder.lms.layouts import Origin, blackboard_title, folder_origin, lms_origin, whose
 from autograder.lms.roster import Student, load_roster, teams_in
 
 
@@ -47,9 +47,15 @@ def sorted_files(course: Course, assignment: str, source: Path, scratch: Path) -
             origin = lms_origin(path, assignment)
             if origin is None or (origin.layout == "canvas" and path.parts[0] in plain):
                 origin = folder_origin(path, assignment, others)
-            file.origin, file.student = origin, whose(origin, roster, teams)
+            file.origin = origin
         except ValueError as error:
             file.settle("ignored" if str(error).startswith("for another") else "not placed", str(error))
+    title = blackboard_title((file.origin for file in files), roster)
+    for file in (file for file in files if not file.fate):
+        try:
+            file.student = whose(file.origin, roster, teams, title)
+        except ValueError as error:
+            file.settle("not placed", str(error))
     _keep_namesakes_apart(files)
     return files
 

@@ -1,6 +1,8 @@
 """Reads from a file's path in a download whose it is, and of which attempt."""
 
 import re
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import PurePosixPath
@@ -19,6 +21,7 @@ BLACKBOARD = re.compile(
     r"(?P<prefix>(?P<head>.+)_attempt_(?P<time>\d{4}(?:-\d\d){5}))(?:_(?P<file>.+)|\.txt)"
 )
 EXCHANGE = re.compile(r"(?P<user>[^+]+)\+(?P<assignment>[^+]+)\+(?P<time>\d{4}-[^+]+ UTC)(\+.*)?")
+RECEIPT = "receipt.txt"  # our name for Blackboard's note about an attempt
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,7 @@ def lms_origin(path: PurePosixPath, assignment: str) -> Origin | None:
         below = path.parts[depth + 1 :]
         if found := BLACKBOARD.fullmatch(part):
             time = datetime.strptime(found["time"], "%Y-%m-%d-%H-%M-%S")
-            inside = PurePosixPath(found["file"] or "receipt.txt", *below)
+            inside = PurePosixPath(found["file"] or RECEIPT, *below)
             return Origin("blackboard", found["head"], inside, prefix=found["prefix"] + "_", time=time)
         if (found := MOODLE.fullmatch(part)) and (found["file"] or below):
             inside = PurePosixPath(found["file"], *below)
@@ -65,10 +68,25 @@ def folder_origin(path: PurePosixPath, assignment: str, others: list[str]) -> Or
     return Origin("folder", first if below else path.stem, PurePosixPath(*below or [first]))
 
 
-def whose(origin: Origin, roster: dict[str, Student], teams: dict[str, tuple[str, ...]]) -> str:
+def blackboard_title(origins: Iterable[Origin], roster: dict[str, Student]) -> str:
+    """The start of a download's names that most often leaves a student's login. Both may have underscores."""
+    votes = Counter(
+        label[: found.end()]
+        for label in {origin.label for origin in origins if origin.layout == "blackboard"}
+        for found in re.finditer("_", label)
+        if any(each.goes_by(label[found.end() :]) for each in roster.values())
+    )
+    return min(votes, key=lambda title: (-votes[title], len(title)), default="")
+
+
+def whose(
+    origin: Origin, roster: dict[str, Student], teams: dict[str, tuple[str, ...]], title: str = ""
+) -> str:
     """The student's id. With a roster, it must fit exactly one student there, or else one of the teams."""
     students, label = roster.values(), origin.label
-    if origin.layout == "blackboard":  # the title and the username may both have underscores
+    if origin.layout == "blackboard" and title and label.startswith(title):
+        label = label.removeprefix(title)
+    elif origin.layout == "blackboard":
         tails = [label[found.end() :] for found in re.finditer("_", label)] or [label]
         label = next((tail for tail in tails if any(each.goes_by(tail) for each in students)), tails[-1])
     if not roster:
@@ -76,6 +94,7 @@ def whose(origin: Origin, roster: dict[str, Student], teams: dict[str, tuple[str
         return check_name(made_up, "a student's id")
     if origin.layout == "moodle":
         fits = [each for each in students if each.is_called(origin.name) or each.goes_by(origin.name)]
+        fits = fits or [each for each in students if (origin.name, each.lms_id) == ("Participant", label)]
         fits, label = [each for each in fits if each.lms_id == label] or fits, origin.name
     elif origin.layout == "canvas":
         fits = [each for each in students if label == (each.lms_id or each.id)]

@@ -2,13 +2,14 @@
 
 import re
 import unicodedata
+from collections import Counter
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from autograder import stored
 from autograder.course import Course, check_name
 from autograder.lms.tables import Row, first_of, read_table
-from autograder.settings import Terms
+from pegboard.checks.report import printable
 
 LOGINS = ("username", "sisloginid", "login", "loginid", "netid")
 EMAILS = ("email", "emailaddress", "mail")
@@ -32,6 +33,14 @@ class Student:
     def goes_by(self, label: str) -> bool:
         return label.casefold() in {each.casefold() for each in (self.id, self.login, self.email) if each}
 
+    def is_also(self, other: "Student") -> bool:
+        """Whether they share an email or a login, where one of them has no id but that."""
+        stand_in = any(each.id in (each.email, each.login) for each in (self, other))
+        return stand_in and any(
+            mine and mine.casefold() == theirs.casefold()
+            for mine, theirs in ((self.email, other.email), (self.login, other.login))
+        )
+
 
 def load_roster(course: Course) -> dict[str, Student]:
     return {
@@ -41,19 +50,22 @@ def load_roster(course: Course) -> dict[str, Student]:
 
 def teams_in(course: Course, assignment: str) -> dict[str, tuple[str, ...]]:
     """The members of each team, if this assignment is done in teams."""
-    if not course.settings.assignments.get(assignment, Terms()).teams:
+    if not course.settings.terms(assignment).teams:
         return {}
     roster = load_roster(course).values()
     names = {each.team for each in roster} - {""}
     return {name: tuple(each.id for each in roster if each.team == name) for name in sorted(names)}
 
 
+def team_of(course: Course, assignment: str, student: str) -> tuple[str, ...]:
+    """The members of the student's team, or the student alone."""
+    return next((each for each in teams_in(course, assignment).values() if student in each), (student,))
+
+
 def read_roster(path: Path) -> list[Student]:
     students: dict[str, Student] = {}
     for line, row in read_table(path, IDS):
-        if row.get("student", "").lower() in NOT_STUDENTS or (
-            "sisloginid" in row and not first_of(row, ["student", *IDS])
-        ):
+        if _is_no_student(row):
             continue
         try:
             student = _student(row)
@@ -74,6 +86,7 @@ def import_roster(course: Course, path: Path) -> str:
     with course.locked(), gradebook.opened(course) as book:
         roster = load_roster(course)
         before = {_loosely(name): name for name in roster}
+        listed = [_under_known_id(student, roster) for student in listed]
         for student in listed:
             if student.id not in roster and (twin := before.get(_loosely(student.id))):
                 raise ValueError(
@@ -87,8 +100,18 @@ def import_roster(course: Course, path: Path) -> str:
         stored.save(
             course.state / "roster.json", {"students": [asdict(roster[name]) for name in sorted(roster)]}
         )
-    teams = {each.team for each in roster.values()} - {""}
-    return f"Read {len(listed)} students. The roster has {len(roster)} students and {len(teams)} teams."
+    teams = Counter(each.team for each in roster.values() if each.team)
+    report = f"Read {len(listed)} students. The roster has {len(roster)} students and {len(teams)} teams."
+    if teams:
+        [(name, size)] = teams.most_common(1)
+        report += f"\nThe largest team, {name}, has {size}. A team shares one project, and its mark."
+    return printable(report)
+
+
+def _under_known_id(student: Student, roster: dict[str, Student]) -> Student:
+    """An LMS's exports need not all have the id column. A student keeps the id that they came with."""
+    known = [] if student.id in roster else [each.id for each in roster.values() if each.is_also(student)]
+    return replace(student, id=known[0]) if len(known) == 1 else student
 
 
 def student_id(row: Row) -> str:
@@ -124,6 +147,14 @@ def _student(row: Row) -> Student:
         first_of(row, LOGINS),
         re.sub(r"^\D+ (?=\d+$)", "", lms_id),
         first_of(row, ["team", "teamname", "group", "groups", "groupname"]),
+    )
+
+
+def _is_no_student(row: Row) -> bool:
+    return (
+        row.get("student", "").lower() in NOT_STUDENTS
+        or ("sisloginid" in row and not first_of(row, ["student", *IDS]))
+        or row.get("username", "").endswith("_previewuser")  # Blackboard's
     )
 
 

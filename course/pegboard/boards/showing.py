@@ -11,12 +11,10 @@ from typing import Any
 from IPython.core.getipython import get_ipython
 from IPython.display import display
 
-from pegboard.boards.picture import picture_of
+from pegboard.boards.picture import View, picture_of
 from pegboard.boards.text import text_of
 
 PAGE = Path(__file__).with_name("page")
-
-View = dict[str, Any]
 
 
 class Board(ABC):

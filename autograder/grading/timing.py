@@ -1,0 +1,46 @@
+"""Whether a hand-in's lateness can be settled: its time must be known, and the right attempt in place."""
+
+import shlex
+from collections.abc import Iterator
+from pathlib import Path
+
+from autograder import nbgrader_steps
+from autograder.grading import lateness
+from autograder.grading.handins import Handin
+from autograder.lms.receipts import Receipts
+from autograder.lms.roster import team_of
+from autograder.settings import parse_time
+
+
+def lateness_in_words(handin: Handin, receipts: Receipts) -> str:
+    """Any lateness. A ValueError says why it can't be settled."""
+    course, assignment, time = handin.course, handin.assignment, handin.time()
+    own = lateness.deadlines(course, assignment, handin.student)
+    if time is None and handin.student in receipts.late and (own.late_penalty or own.cutoff):
+        raise ValueError("the LMS calls this hand-in late, but gives no time: collect again with --times")
+    for member in team_of(course, assignment, handin.student):
+        for doubt in _better_attempts(Handin(course, assignment, member), receipts):
+            raise ValueError(doubt)
+    return lateness.penalty(own, time)[1]
+
+
+def _better_attempts(handin: Handin, receipts: Receipts) -> Iterator[str]:
+    """Attempts that should count in place of this one, each with the way to fetch it.
+
+    Deadlines may have changed since the collection, and Formgrader collects the last attempt, however late.
+    """
+    course, assignment, time = handin.course, handin.assignment, handin.time()
+    own = lateness.deadlines(course, assignment, handin.student)
+    if time is None:
+        return
+    for written in receipts.passed_over.get(handin.student, []):
+        other = lateness.moment(parse_time(written), course)
+        if other and not lateness.is_past_cutoff(own, other) and lateness.outranks(own, other, time):
+            yield f"the attempt of {other:%Y-%m-%d %H:%M} UTC should count: collect its download again"
+    if lateness.is_past_cutoff(own, time):
+        exchange = nbgrader_steps.configuration(course).Exchange.root
+        inbound = Path(exchange, course.settings.course.id, "inbound")
+        for path in inbound.glob(f"{handin.student}+{assignment}+*"):
+            if not lateness.is_past_cutoff(own, parse_time(path.name.split("+")[2])):
+                command = shlex.join(["pegboard", "collect", assignment, str(inbound)])
+                yield f"an attempt from before the cutoff should count: run `{command}`"
