@@ -6,15 +6,11 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
 
-from autograder.course import Course
 from autograder.grading.handins import Handin, look_through
-from autograder.grading.timing import lateness_in_words
 from autograder.lms import archives
 from autograder.lms.collect import collect
-from autograder.lms.receipts import Receipts
 from autograder.lms.roster import import_roster
-from autograder.lms.times import read_times
-from classroom import as_bytes, games, hand_in, write_files
+from classroom import as_bytes, games, write_files
 
 ROSTER = """id,first name,last name,username,lms_id
 001,Zoë,Student-One,s_one,501
@@ -165,126 +161,6 @@ def test_an_older_download_does_not_replace_a_newer_hand_in(course, take_in):
     take_in({"HW_stwo_attempt_2027-06-01-11-00-00_mastermind.ipynb": version("new")})
     report, _ = take_in({"HW_stwo_attempt_2027-06-01-10-00-00_mastermind.ipynb": version("old")})
     assert versions(course, "002") == ["new"] and "kept as they were" in report
-
-
-def lateness_of(course, student):
-    """In words, or else why the student needs attention."""
-    try:
-        return lateness_in_words(Handin(course, "01-games", student), Receipts.load(course, "01-games"))
-    except ValueError as doubt:
-        return str(doubt)
-
-
-def with_settings(course, text):
-    (course.root / "course/course.toml").write_text(text, encoding="utf-8")
-    return Course(course.root)
-
-
-def times_file(folder, rows):
-    return write_files(folder, {"times.csv": f"id,time\n{rows}\n"}) / "times.csv"
-
-
-def test_an_attempt_that_gives_no_work_makes_nobody_late(course, take_in):
-    take_in(
-        {
-            "HW_stwo_attempt_2027-06-01-11-00-00_mastermind.ipynb": version("two"),
-            "HW_stwo_attempt_2027-06-01-11-00-00_helper.py": "",
-            "HW_stwo_attempt_2027-06-02-11-00-00.txt": "Comments: sorry",
-            "HW_sthree_attempt_2027-06-01-11-00-00_mastermind.ipynb": version("three"),
-            "HW_sthree_attempt_2027-06-02-11-00-00_photo.png": b"\x89PNG",
-        }
-    )
-    assert [(versions(course, each), lateness_of(course, each)) for each in ("002", "003")] == [
-        (["two"], ""),
-        (["three"], ""),
-    ]
-    assert (course.folder("submitted", "002", "01-games") / "helper.py").exists()
-
-
-def test_the_same_work_after_the_cutoff_does_not_void_it(course, take_in):
-    for day in 1, 5:
-        take_in({f"HW_stwo_attempt_2027-06-0{day}-11-00-00_mastermind.ipynb": version("same")})
-    assert lateness_of(course, "002") == ""
-
-
-def test_deadlines_that_change_after_collection_never_leave_the_wrong_attempt(course, tmp_path):
-    files = {f"HW_stwo_attempt_2027-06-0{day}-11-00-00_lingo.ipynb": version(day, "lingo") for day in (1, 5)}
-    download = write_files(tmp_path / "in", files)
-    collect(with_settings(course, ""), "01-games", download)
-    assert (
-        lateness_of(with_settings(course, SETTINGS.partition("cutoff")[0]), "002") == "4 days late, less 40%"
-    )
-    for extension, day in ("", 1), ('extensions = { "002" = 2027-06-06T12:00:00 }', 5):
-        course = with_settings(course, SETTINGS + extension)
-        assert f"attempt of 2027-06-0{day} 10:00 UTC should count" in lateness_of(course, "002")
-        collect(course, "01-games", download)
-        assert (versions(course, "002"), lateness_of(course, "002")) == ([str(day)], "")
-
-
-def test_a_resubmission_that_is_timed_afterwards_does_not_void_the_first(course, take_in, tmp_path):
-    first, second = (
-        {"Second Student_7_assignsubmission_file/lingo.ipynb": version(n, "lingo")} for n in "12"
-    )
-    take_in(first, times_file(tmp_path, "002,2027-06-01 11:00"))
-    take_in(second)
-    take_in(second, times_file(tmp_path, "002,2027-06-05 11:00"))
-    assert "should count" in lateness_of(course, "002")
-    take_in(first, times_file(tmp_path, "002,2027-06-01 11:00"))
-    assert (versions(course, "002"), lateness_of(course, "002")) == (["1"], "")
-
-
-def test_an_exchange_that_hides_an_attempt_is_noticed_wherever_it_lies(course, tmp_path):
-    """Formgrader collects each student's last attempt. Here a team-mate's hides the team's last in time."""
-    course = with_settings(course, SETTINGS + "teams = true\n")
-    import_roster(course, write_files(tmp_path, {"teams.csv": "id,team\n001,Red\n002,Red\n"}) / "teams.csv")
-    with (course.root / "nbgrader_config.py").open("a", encoding="utf-8") as config:
-        config.write(f"c.Exchange.root = {str(tmp_path)!r}\n")
-    inbound = tmp_path / "pegboard/inbound"
-    for student, day in ("001", 1), ("002", 2), ("002", 5):
-        time = f"2027-06-0{day} 10:00:00.000000 UTC"
-        files = {"mastermind.ipynb": version(day), "timestamp.txt": time}
-        write_files(inbound / f"{student}+01-games+{time}+x", files)
-        hand_in(course, student, files)
-    assert f"pegboard collect 01-games {inbound}" in lateness_of(course, "001")
-    collect(course, "01-games", inbound)
-    assert (versions(course, "002"), lateness_of(course, "002")) == (["2"], "1 day late, less 10%")
-
-
-@pytest.mark.parametrize("name", ["Red", "002", "stwo"])
-def test_a_teams_hand_in_is_timed_by_its_name_or_any_members(course, tmp_path, name):
-    course = with_settings(course, SETTINGS + "teams = true\n")
-    import_roster(course, write_files(tmp_path, {"teams.csv": "id,team\n001,Red\n002,Red\n"}) / "teams.csv")
-    download = write_files(
-        tmp_path / "in", {"Red_31_assignsubmission_file/lingo.ipynb": version("", "lingo")}
-    )
-    times = times_file(tmp_path, f"{name},2027-06-05 11:00\n003,2027-06-01 11:00")
-    assert "not used, for lack of files: 003" in collect(course, "01-games", download, times)[0]
-    assert lateness_of(course, "001") == "handed in after the cutoff"
-
-
-@pytest.mark.parametrize(
-    "written",
-    [
-        "Tuesday, 1 June 2027, 9:30 PM",
-        "Tuesday, June 1, 2027, 9:30\u202fPM",
-        "1 Jun 2027 21:30",
-        "2027-6-1 9:30 pm",
-    ],
-)
-def test_moodles_worksheet_gives_the_times(course, tmp_path, written):
-    text = f'ID number,Last modified (submission)\n002,"{written}"\n003,-\n'
-    times = read_times(course, write_files(tmp_path, {"grades.csv": text}) / "grades.csv")
-    assert {student: time.isoformat() for student, time in times.items()} == {
-        "002": "2027-06-01T20:30:00+00:00"
-    }
-
-
-@pytest.mark.parametrize(
-    "written", ["01/06/2027 21:30", "1 June 2027", "1 June 2027 21:30 EST", "1 Juin 2027 21:30"]
-)
-def test_a_time_that_is_in_doubt_is_refused(shared_course, tmp_path, written):
-    with pytest.raises(ValueError, match=f"times.csv, line 2: .*{written}"):
-        read_times(shared_course, times_file(tmp_path, f"002,{written}"))
 
 
 def test_a_strangers_login_is_not_taken_for_a_students(course, take_in):

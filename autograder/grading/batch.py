@@ -19,6 +19,7 @@ from autograder.grading.handins import Handin, look_through
 from autograder.grading.marking import mark_notebook
 from autograder.grading.records import Record, graders_digest, work_digest
 from autograder.grading.summary import appeal, summary
+from autograder.lms.placing import follow_settings
 from autograder.workers import Workers
 
 ORDINARY = "{} has no hidden graders, so nbgrader executes its notebooks. That is NOT confined."
@@ -30,6 +31,7 @@ def grade(
     """Grade what is new, or one student afresh. Return the report, and whether nobody needs attention."""
     course.released(assignment)
     lateness.check_extensions(course, assignment)
+    follow_settings(course, assignment)
     counted = teams.counted(course, assignment)
     if student is not None and student not in counted:
         raise ValueError(f"{student} has no hand-in for {assignment}")

@@ -72,6 +72,11 @@ def files_in(folder: Path) -> list[Path]:
 class Contents:
     work: dict[str, list[Work]]  # for each notebook, the files that may hold it
     unclaimed: list[str]  # files that may be lost work, each with what is wrong with it
+    damaged: bool = False  # one of those is a notebook or a zip that can't be read
+
+    @property
+    def may_hold_work(self) -> bool:
+        return self.damaged or any(self.work.values())
 
 
 def look_through(folder: Path, course: Course, assignment: str) -> Contents:
@@ -100,7 +105,9 @@ def look_through(folder: Path, course: Course, assignment: str) -> Contents:
     claimed = {each.path for each in readable if each not in spare} | {
         each.path for found in work.values() for each in found
     }
-    return Contents(work, [why for path, why in unclaimed.items() if path not in claimed])
+    unread = unclaimed.keys() - {each.path for each in readable}
+    damaged = any(path.suffix.lower() in (".ipynb", ".zip") for path in unread)
+    return Contents(work, [why for path, why in unclaimed.items() if path not in claimed], damaged)
 
 
 def looks_like_answer(source: str, name: str) -> bool:

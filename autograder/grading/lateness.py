@@ -35,11 +35,6 @@ def is_past_cutoff(own: Terms, time: datetime | None) -> bool:
     return bool(time and own.cutoff and time > own.cutoff)
 
 
-def outranks(own: Terms, time: datetime, other: datetime) -> bool:
-    """Whether an attempt counts rather than another: it is the later, of those before the cutoff."""
-    return (not is_past_cutoff(own, time), time) > (not is_past_cutoff(own, other), other)
-
-
 def moment(time: datetime | None, course: Course) -> datetime | None:
     """An LMS's time in UTC, unless that takes a time zone which the course has not set."""
     zone = course.settings.course.timezone

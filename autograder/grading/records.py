@@ -44,12 +44,12 @@ def digest(parts: Iterable[str | bytes]) -> str:
     return total.hexdigest()
 
 
-def work_digest(folder: Path) -> str:
+def work_digest(folder: Path, without: str = "") -> str:
     def each(path: Path) -> str:
         with path.open("rb") as file:
             return path.relative_to(folder).as_posix() + hashlib.file_digest(file, "sha256").hexdigest()
 
-    return digest(map(each, files_in(folder)))
+    return digest(each(path) for path in files_in(folder) if path != folder / without)
 
 
 def graders_digest(course: Course, assignment: str) -> str:

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from autograder.course import Course
 from autograder.grading import lateness
-from autograder.grading.handins import Handin
+from autograder.grading.handins import Handin, look_through
 from autograder.grading.records import work_digest
 from autograder.lms.roster import teams_in
 
@@ -23,6 +23,10 @@ def counted(course: Course, assignment: str) -> dict[str, list[Handin]]:
 def _last(handins: list[Handin]) -> list[Handin]:
     if len(handins) == 1:
         return handins
+    with_work = [
+        each for each in handins if look_through(each.folder(), each.course, each.assignment).may_hold_work
+    ]
+    handins = with_work or handins
     own = lateness.deadlines(handins[0].course, handins[0].assignment, handins[0].student)
     times = {each: each.time() for each in handins}
     versions: dict[str, Handin] = {}

@@ -1,7 +1,6 @@
 """Whether a hand-in's lateness can be settled: its time must be known, and the right attempt in place."""
 
 import shlex
-from collections.abc import Iterator
 from pathlib import Path
 
 from autograder import nbgrader_steps
@@ -19,28 +18,18 @@ def lateness_in_words(handin: Handin, receipts: Receipts) -> str:
     if time is None and handin.student in receipts.late and (own.late_penalty or own.cutoff):
         raise ValueError("the LMS calls this hand-in late, but gives no time: collect again with --times")
     for member in team_of(course, assignment, handin.student):
-        for doubt in _better_attempts(Handin(course, assignment, member), receipts):
-            raise ValueError(doubt)
+        _check_exchange(Handin(course, assignment, member))
     return lateness.penalty(own, time)[1]
 
 
-def _better_attempts(handin: Handin, receipts: Receipts) -> Iterator[str]:
-    """Attempts that should count in place of this one, each with the way to fetch it.
-
-    Deadlines may have changed since the collection, and Formgrader collects the last attempt, however late.
-    """
-    course, assignment, time = handin.course, handin.assignment, handin.time()
+def _check_exchange(handin: Handin) -> None:
+    """Formgrader collects the last attempt, however late, and that may hide one that was in time."""
+    course, assignment = handin.course, handin.assignment
     own = lateness.deadlines(course, assignment, handin.student)
-    if time is None:
-        return
-    for written in receipts.passed_over.get(handin.student, []):
-        other = lateness.moment(parse_time(written), course)
-        if other and not lateness.is_past_cutoff(own, other) and lateness.outranks(own, other, time):
-            yield f"the attempt of {other:%Y-%m-%d %H:%M} UTC should count: collect its download again"
-    if lateness.is_past_cutoff(own, time):
+    if lateness.is_past_cutoff(own, handin.time()):
         exchange = nbgrader_steps.configuration(course).Exchange.root
         inbound = Path(exchange, course.settings.course.id, "inbound")
         for path in inbound.glob(f"{handin.student}+{assignment}+*"):
             if not lateness.is_past_cutoff(own, parse_time(path.name.split("+")[2])):
                 command = shlex.join(["pegboard", "collect", assignment, str(inbound)])
-                yield f"an attempt from before the cutoff should count: run `{command}`"
+                raise ValueError(f"an attempt from before the cutoff should count: run `{command}`")

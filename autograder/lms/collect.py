@@ -2,13 +2,18 @@
 
 import tempfile
 from collections import Counter, defaultdict
+from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
+
+from nbgrader.api import Gradebook
 
 from autograder.course import Course
 from autograder.grading import gradebook
 from autograder.grading.handins import Handin
+from autograder.lms.attempts import attempts_in
 from autograder.lms.download import File, sorted_files
-from autograder.lms.placing import place
+from autograder.lms.placing import Placer
 from autograder.lms.receipts import Receipts
 from autograder.lms.roster import load_roster, teams_in
 from autograder.lms.tables import write_table
@@ -35,40 +40,85 @@ def collect(course: Course, assignment: str, source: Path, times: Path | None = 
             raise ValueError(
                 f"the file of times names {student}, who is not in the download or on the roster"
             )
-        given, unused = times_of_handins(given, list(by_student), teams)
-        receipts, counts = Receipts.load(course, assignment), Counter[str]()
+        timed = [student for student, own in by_student.items() if any(file.origin.time for file in own)]
+        given, unused = times_of_handins(given, list(by_student), timed, teams)
         with gradebook.opened(course) as book:
-            for student, own in sorted(by_student.items()):
-                handin = Handin(course, assignment, student)
-                folder = Path(scratch, "hand-ins", student, "last")
-                try:
-                    counts[place(book, receipts, handin, own, folder, given.get(student))] += 1
-                except (ValueError, OSError) as error:
-                    for file in own:
-                        file.settle("not placed", str(error))
+            outcomes = _take_in(
+                book, Placer(course, assignment), by_student, given, Path(scratch, "attempts")
+            )
+        receipts = Receipts.load(course, assignment)
         receipts.unplaced = [str(file.name) for file in files if file.fate == "not placed"]
         receipts.save(course, assignment)
     listing = course.state / "collected" / f"{assignment}.csv"
     rows = [[str(file.name), file.student, file.fate, file.detail] for file in files]
     write_table(listing, [["file", "student", "fate", "detail"], *rows])
-    return _report(course, assignment, files, counts, listing, unused)
+    return _report(course, assignment, files, outcomes, listing, unused)
+
+
+def _take_in(
+    book: Gradebook,
+    placer: Placer,
+    by_student: dict[str, list[File]],
+    given: dict[str, datetime],
+    scratch: Path,
+) -> dict[str, str]:
+    """Enter the attempts, and make the hand-ins. Return what came of each."""
+    ledger, entered = placer.ledger, defaultdict[str, dict[int, list[File]]](dict)
+    for student, files in sorted(by_student.items()):
+        try:
+            found = attempts_in(Handin(placer.course, placer.assignment, student), files, scratch / student)
+        except (ValueError, OSError) as error:
+            for file in files:
+                file.settle("not placed", str(error))
+            continue
+        placer.adopt(student)
+        for attempt, folder, own in found:
+            if student in given and attempt is found[-1][0]:
+                attempt = replace(attempt, given=given[student].isoformat())
+            attempt = ledger.add(attempt, folder)
+            entered[attempt.student][attempt.number] = own
+        for file in (file for file in files if not file.fate):
+            file.settle("ignored", "a later attempt counts")
+    outcomes = {}
+    for student in sorted({*entered, *placer.outdated()}):
+        placer.adopt(student)
+        outcome, used = placer.place(book, student)
+        unused = entered[student].keys() - {each.number for each in used}
+        for attempt in (each for each in ledger.attempts if each.number in unused):
+            why = "an attempt after the cutoff" if ledger.too_late(attempt) else "another attempt counts"
+            for file in entered[student][attempt.number]:
+                file.settle("ignored", why)
+        if entered[student] or outcome != "unchanged":
+            kept = outcome == "unchanged" and unused == entered[student].keys()
+            outcomes[student] = "kept as they were" if kept else outcome
+    placer.save()
+    return outcomes
 
 
 def _report(
-    course: Course, assignment: str, files: list[File], counts: Counter[str], listing: Path, unused: list[str]
+    course: Course,
+    assignment: str,
+    files: list[File],
+    outcomes: dict[str, str],
+    listing: Path,
+    unused: list[str],
 ) -> tuple[str, bool]:
-    fates = Counter(file.fate for file in files)
+    fates, counts = Counter(file.fate for file in files), Counter(outcomes.values())
     detail = ", ".join(f"{count} {outcome}" for outcome, count in sorted(counts.items()))
     lines = [
         f"{assignment}: {counts.total()} hand-ins" + f" ({detail})" * bool(detail),
         f"{fates['placed']} files placed, {fates['ignored']} ignored, {fates['not placed']} not placed. "
         f"Each is listed in {listing.relative_to(course.root)}",
     ]
+    for outcome in sorted(counts.keys() - {"new", "unchanged"}):
+        names = [student for student, each in outcomes.items() if each == outcome]
+        lines.append(f"{outcome.capitalize()}: {', '.join(names[:MOST_LISTED])}")
     trouble = [file for file in files if file.fate == "not placed" or file.detail.startswith("left packed")]
     lines += [f"  {file.name}: {file.detail}" for file in trouble[:MOST_LISTED]]
-    placed = {file.student for file in files if file.fate == "placed"}
     untimed = [
-        each for each in placed if not (Handin(course, assignment, each).folder() / "timestamp.txt").exists()
+        each
+        for each in outcomes
+        if not (Handin(course, assignment, each).folder() / "timestamp.txt").exists()
     ]
     if untimed and course.settings.terms(assignment).has_deadline:
         lines.append(

@@ -17,6 +17,7 @@ class File:
     name: PurePosixPath  # in the download
     origin: Origin = Origin("folder", "", PurePosixPath())
     student: str = ""
+    team: str = ""  # if it came under the team's name
     fate: str = ""  # placed, ignored or not placed
     detail: str = ""
 
@@ -53,7 +54,7 @@ def sorted_files(course: Course, assignment: str, source: Path, scratch: Path) -
     title = blackboard_title((file.origin for file in files), roster)
     for file in (file for file in files if not file.fate):
         try:
-            file.student = whose(file.origin, roster, teams, title)
+            file.student, file.team = whose(file.origin, roster, teams, title)
         except ValueError as error:
             file.settle("not placed", str(error))
     _keep_namesakes_apart(files)

@@ -8,6 +8,7 @@ from autograder.course import Course
 from autograder.grading import gradebook
 from autograder.grading.accounts import Account, accounts
 from autograder.grading.feedback import update_feedback
+from autograder.lms.placing import follow_settings
 from autograder.lms.receipts import Receipts
 from autograder.lms.roster import Student, load_roster
 from autograder.lms.tables import write_table
@@ -50,6 +51,8 @@ def export(course: Course, out: Path, form: str, only: str | None, feedback: Pat
         raise ValueError("there are no hand-ins, so there are no marks to export")
     if feedback and len(assignments) > 1:
         raise ValueError("an LMS takes feedback for one assignment at a time: choose one with --assignment")
+    for name in assignments:
+        follow_settings(course, name)
     with course.locked(), gradebook.opened(course) as book:
         table = {name: {each.student: each for each in accounts(course, book, name)} for name in assignments}
         known = {

@@ -22,6 +22,10 @@ BLACKBOARD = re.compile(
 )
 EXCHANGE = re.compile(r"(?P<user>[^+]+)\+(?P<assignment>[^+]+)\+(?P<time>\d{4}-[^+]+ UTC)(\+.*)?")
 RECEIPT = "receipt.txt"  # our name for Blackboard's note about an attempt
+ADVICE = {
+    "canvas": ": import Canvas's gradebook export, or add a column lms_id",
+    "blackboard": ". If the files have several titles, collect each title by itself",
+}
 
 
 @dataclass(frozen=True)
@@ -80,9 +84,9 @@ def blackboard_title(origins: Iterable[Origin], roster: dict[str, Student]) -> s
 
 
 def whose(
-    origin: Origin, roster: dict[str, Student], teams: dict[str, tuple[str, ...]], title: str = ""
-) -> str:
-    """The student's id. With a roster, it must fit exactly one student there, or else one of the teams."""
+    origin: Origin, roster: dict[str, Student], teams: dict[str, tuple[str, ...]], title: str
+) -> tuple[str, str]:
+    """The id of the one student whom a file fits, or else of a member of its team, with the team's name."""
     students, label = roster.values(), origin.label
     if origin.layout == "blackboard" and title and label.startswith(title):
         label = label.removeprefix(title)
@@ -91,7 +95,7 @@ def whose(
         label = next((tail for tail in tails if any(each.goes_by(tail) for each in students)), tails[-1])
     if not roster:
         made_up = "-".join(re.findall(r"\w+", origin.name.lower())) if origin.layout == "moodle" else label
-        return check_name(made_up, "a student's id")
+        return check_name(made_up, "a student's id"), ""
     if origin.layout == "moodle":
         fits = [each for each in students if each.is_called(origin.name) or each.goes_by(origin.name)]
         fits = fits or [each for each in students if (origin.name, each.lms_id) == ("Participant", label)]
@@ -108,11 +112,10 @@ def whose(
         )
     for team in [] if fits else sorted(teams, key=len, reverse=True):
         if label == team or (origin.layout == "blackboard" and origin.label.endswith(f"_{team}")):
-            return teams[team][0]
+            return teams[team][0], team
         for member in teams[team]:  # Moodle puts the group's name before the student's
             if origin.layout == "moodle" and roster[member].is_called(label.removeprefix(f"{team}-")):
-                return member
+                return member, ""
     if not fits:
-        advice = ": import Canvas's gradebook export, or add a column lms_id" * (origin.layout == "canvas")
-        raise ValueError(f"{label} is not on the roster{advice}")
-    return fits[0].id
+        raise ValueError(f"{label} is not on the roster{ADVICE.get(origin.layout, '')}")
+    return fits[0].id, ""

@@ -1,88 +1,153 @@
-"""Puts one student's hand-in in place, unless the one that is there counts instead."""
+"""Makes each student's hand-in, in submitted/, from their attempts."""
 
 import shutil
-from datetime import datetime
+import tempfile
 from pathlib import Path
 
 from nbgrader.api import Gradebook
 
+from autograder.course import Course
 from autograder.grading import gradebook, lateness
-from autograder.grading.handins import Handin
+from autograder.grading.handins import Contents, Handin, files_in, look_through
 from autograder.grading.records import work_digest
 from autograder.lms.archives import free_name
-from autograder.lms.attempts import Times, assemble
-from autograder.lms.download import File
+from autograder.lms.attempts import STAMP, attempt_digest, name_properly, stamp_in
+from autograder.lms.ledger import Attempt, Ledger
 from autograder.lms.receipts import Receipts
-from autograder.settings import parse_time
+from autograder.lms.roster import team_of
 
-KEPT = "kept as they were"
-
-
-def place(
-    book: Gradebook,
-    receipts: Receipts,
-    handin: Handin,
-    files: list[File],
-    scratch: Path,
-    given: datetime | None,
-) -> str:
-    """Say what came of it. A time that the instructor has `given` stands for all of the download's."""
-    before, times = handin.time(), assemble(handin, files, scratch)
-    times = Times(given, [], times.every) if given else times
-    outcome = _outcome(handin, scratch, times.counted)
-    placed = [file for file in files if file.fate == "placed"]
-    if outcome == KEPT:
-        for file in placed:
-            file.settle("ignored", "the hand-in that was collected before counts")
-    else:
-        if outcome != "unchanged":
-            _swap(book, handin, scratch)
-        if times.counted:
-            _stamp(handin, times.counted)
-        receipts.prefixes[handin.student] = max((file.origin.prefix for file in placed), default="")
-        receipts.late = [each for each in receipts.late if each != handin.student]
-        receipts.late += [handin.student] if any(file.origin.late for file in placed) else []
-    _note_attempts(receipts, handin, times, {"replaced": before, KEPT: times.counted}.get(outcome))
-    return outcome
+BORROWED = "earlier-attempt"
 
 
-def _outcome(handin: Handin, folder: Path, time: datetime | None) -> str:
-    if not handin.folder().is_dir():
-        return "new"
-    own = lateness.deadlines(handin.course, handin.assignment, handin.student)
-    old, new = handin.time(), lateness.moment(time, handin.course)
-    if work_digest(handin.folder()) != work_digest(folder):
-        return KEPT if old and new and lateness.outranks(own, old, new) else "replaced"
-    # The same work may come with a corrected time, but a copy that was sent too late must not void it.
-    voids = old and lateness.is_past_cutoff(own, new) and not lateness.is_past_cutoff(own, old)
-    return KEPT if voids else "unchanged"
+def follow_settings(course: Course, assignment: str) -> None:
+    """Make hand-ins anew where a change of settings or teams has made other attempts or times count."""
+    if Placer(course, assignment).outdated():
+        with course.locked(), gradebook.opened(course) as book:
+            placer = Placer(course, assignment)
+            for student in placer.outdated():
+                placer.adopt(student)
+                placer.place(book, student)
+            placer.save()
 
 
-def _swap(book: Gradebook, handin: Handin, folder: Path) -> None:
-    target = handin.folder()
-    gradebook.forget(handin.course, book, handin.assignment, [handin.student])
-    shutil.rmtree(handin.folder("autograded"), ignore_errors=True)
-    if target.is_dir():
-        keep = free_name(handin.folder("replaced") / "hand-in")
-        keep.parent.mkdir(parents=True, exist_ok=True)
-        target.rename(keep)
-    target.parent.mkdir(parents=True, exist_ok=True)
-    folder.rename(target)
+class Placer:
+    def __init__(self, course: Course, assignment: str) -> None:
+        self.course, self.assignment = course, assignment
+        self.ledger, self.receipts = Ledger(course, assignment), Receipts.load(course, assignment)
+        for student in [each for each in self.ledger.placed if not self._handin(each).folder().is_dir()]:
+            del self.ledger.placed[student]  # the instructor has deleted it, and so its attempts
+            self.ledger.attempts = [each for each in self.ledger.attempts if each.student != student]
 
+    def save(self) -> None:
+        self.ledger.save()
+        self.receipts.save(self.course, self.assignment)
 
-def _stamp(handin: Handin, time: datetime) -> None:
-    """In UTC or, until the course has a time zone, as the LMS gave it."""
-    path, moment = handin.folder() / "timestamp.txt", lateness.moment(time, handin.course)
-    path.unlink(missing_ok=True)
-    path.write_text(f"{moment or time:%Y-%m-%d %H:%M:%S.%f}" + " UTC" * bool(moment), encoding="ascii")
+    def outdated(self) -> list[str]:
+        students = {*self.ledger.placed, *(each.student for each in self.ledger.attempts)}
+        return sorted(
+            each for each in students if self.ledger.placed.get(each, {}).get("plan") != self._plan(each)
+        )
 
+    def adopt(self, student: str) -> None:
+        """A hand-in that came another way, as through Formgrader or an edit by hand, is an attempt too."""
+        folder, placed = self._handin(student).folder(), self.ledger.placed.get(student, {})
+        if folder.is_dir() and (digest := work_digest(folder)) != placed.get("work"):
+            prefix, late = self.receipts.prefixes.get(student, ""), student in self.receipts.late
+            attempt = Attempt(
+                student, attempt_digest(folder), stamped=stamp_in(folder), prefix=prefix, late=late
+            )
+            self.ledger.add(attempt, folder)
+            self.ledger.placed[student] = {"work": digest}
 
-def _note_attempts(receipts: Receipts, handin: Handin, times: Times, displaced: datetime | None) -> None:
-    """Keep the times of attempts that don't count, in case a change of deadline makes one of them count."""
+    def place(self, book: Gradebook, student: str) -> tuple[str, list[Attempt]]:
+        """Say what came of it, and which attempts gave the work. The first of them gives the time."""
+        handin, ranked = self._handin(student), self.ledger.ranked(student)
+        if not ranked:
+            self._set_aside(book, handin)
+            del self.ledger.placed[student]
+            return "withdrawn", []
+        with tempfile.TemporaryDirectory(dir=self.course.state, prefix=".placing-") as scratch:
+            used = self._assemble(ranked, self._team_mates(student), folder := Path(scratch, "hand-in"))
+            digest, there = work_digest(folder), handin.folder().is_dir()
+            outcome = (
+                "new" if not there else "replaced" if digest != work_digest(handin.folder()) else "unchanged"
+            )
+            if outcome != "unchanged":
+                self._set_aside(book, handin)
+                handin.folder().parent.mkdir(parents=True, exist_ok=True)
+                folder.rename(handin.folder())
+        before, stamp = stamp_in(handin.folder()), handin.folder() / STAMP
+        stamp.unlink(missing_ok=True)
+        if written := self._stamp(used[0]):
+            stamp.write_text(written, encoding="ascii")
+        if outcome == "unchanged" and before and before != stamp_in(handin.folder()):
+            outcome = "timed anew"
+        self.ledger.placed[student] = {"plan": self._plan(student), "work": digest}
+        self.receipts.prefixes[student] = used[0].prefix
+        self.receipts.late = [each for each in self.receipts.late if each != student] + [student] * used[
+            0
+        ].late
+        return outcome, used
 
-    def comparable(*some: datetime | None) -> set[datetime]:
-        return {lateness.moment(time, handin.course) or time for time in some if time}
+    def _assemble(self, ranked: list[Attempt], mates: list[Attempt], folder: Path) -> list[Attempt]:
+        """Fill the folder with the last attempt that has work. Others lend it the notebooks that it lacks.
 
-    known = comparable(*map(parse_time, receipts.passed_over.get(handin.student, [])))
-    known = known - comparable(times.counted, *times.every) | comparable(displaced, *times.passed_over)
-    receipts.passed_over[handin.student] = sorted(time.isoformat() for time in known)
+        A damaged file may be such a notebook's last version, so then a person must decide.
+        """
+        with_work = (each for each in ranked if self._contents(self.ledger.folder(each)).may_hold_work)
+        used = [next(with_work, ranked[0])]
+        shutil.copytree(self.ledger.folder(used[0]), folder, symlinks=True)
+        for lender in ranked[ranked.index(used[0]) + 1 :] + mates:
+            contents = self._contents(folder)
+            lacking = [name for name, found in contents.work.items() if not found]
+            if not lacking or contents.damaged or not contents.may_hold_work:
+                break
+            if self._borrow(self.ledger.folder(lender), lacking, free_name(folder / BORROWED)):
+                used.append(lender)
+        name_properly(self._handin(used[0].student), folder)
+        return used
+
+    def _borrow(self, lender: Path, lacking: list[str], into: Path) -> bool:
+        """Copy these notebooks' work, with the files beside it that it may need."""
+        work = self._contents(lender).work
+        wanted = {each.path for name in lacking for each in work[name]}
+        other_work = {each.path for found in work.values() for each in found}
+        beside = [path for path in files_in(lender) if path.parent in {each.parent for each in wanted}]
+        for path in wanted | {path for path in beside if path.suffix != ".ipynb" and path not in other_work}:
+            (target := into / path.relative_to(lender)).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, target)
+        return bool(wanted)
+
+    def _set_aside(self, book: Gradebook, handin: Handin) -> None:
+        gradebook.forget(self.course, book, self.assignment, [handin.student])
+        shutil.rmtree(handin.folder("autograded"), ignore_errors=True)
+        if handin.folder().is_dir():
+            keep = free_name(handin.folder("replaced") / "hand-in")
+            keep.parent.mkdir(parents=True, exist_ok=True)
+            handin.folder().rename(keep)
+
+    def _plan(self, student: str) -> str:
+        """All that a hand-in is made from."""
+        attempts = self.ledger.ranked(student)
+        attempts += self._team_mates(student) if attempts else []
+        return "; ".join(f"{each.number} {self._stamp(each)}" for each in attempts)
+
+    def _team_mates(self, student: str) -> list[Attempt]:
+        mates = [each for each in team_of(self.course, self.assignment, student) if each != student]
+        found = [
+            each for mate in mates for each in self.ledger.ranked(mate) if not self.ledger.too_late(each)
+        ]
+        return sorted(found, key=self._stamp, reverse=True)
+
+    def _stamp(self, attempt: Attempt) -> str:
+        """For timestamp.txt: in UTC or, until the course has a time zone, as the LMS gave it."""
+        moment = lateness.moment(attempt.time, self.course)
+        return (
+            f"{moment or attempt.time:%Y-%m-%d %H:%M:%S.%f}" + " UTC" * bool(moment) if attempt.time else ""
+        )
+
+    def _contents(self, folder: Path) -> Contents:
+        return look_through(folder, self.course, self.assignment)
+
+    def _handin(self, student: str) -> Handin:
+        return Handin(self.course, self.assignment, student)

@@ -11,7 +11,6 @@ class Receipts:
     prefixes: dict[str, str] = field(default_factory=dict)  # how the LMS starts each student's file names
     late: list[str] = field(default_factory=list)  # students whom it calls late
     unplaced: list[str] = field(default_factory=list)  # files of the last download that found no student
-    passed_over: dict[str, list[str]] = field(default_factory=dict)  # the times of attempts that don't count
 
     @classmethod
     def load(cls, course: Course, assignment: str) -> "Receipts":

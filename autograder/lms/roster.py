@@ -5,11 +5,15 @@ import unicodedata
 from collections import Counter
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from autograder import stored
 from autograder.course import Course, check_name
 from autograder.lms.tables import Row, first_of, read_table
 from pegboard.checks.report import printable
+
+if TYPE_CHECKING:
+    from nbgrader.api import Gradebook
 
 LOGINS = ("username", "sisloginid", "login", "loginid", "netid")
 EMAILS = ("email", "emailaddress", "mail")
@@ -35,11 +39,13 @@ class Student:
 
     def is_also(self, other: "Student") -> bool:
         """Whether they share an email or a login, where one of them has no id but that."""
-        stand_in = any(each.id in (each.email, each.login) for each in (self, other))
-        return stand_in and any(
-            mine and mine.casefold() == theirs.casefold()
-            for mine, theirs in ((self.email, other.email), (self.login, other.login))
-        )
+        pairs = (self.email, other.email), (self.login, other.login)
+        shared = {mine.casefold() == theirs.casefold() for mine, theirs in pairs if mine and theirs}
+        return shared == {True} and not (self.has_own_id and other.has_own_id)
+
+    @property
+    def has_own_id(self) -> bool:
+        return self.id not in (self.email, self.login)
 
 
 def load_roster(course: Course) -> dict[str, Student]:
@@ -86,7 +92,8 @@ def import_roster(course: Course, path: Path) -> str:
     with course.locked(), gradebook.opened(course) as book:
         roster = load_roster(course)
         before = {_loosely(name): name for name in roster}
-        listed = [_under_known_id(student, roster) for student in listed]
+        ids = {student.id for student in listed}
+        listed = [_reconciled(course, book, student, roster, ids) for student in listed]
         for student in listed:
             if student.id not in roster and (twin := before.get(_loosely(student.id))):
                 raise ValueError(
@@ -108,10 +115,21 @@ def import_roster(course: Course, path: Path) -> str:
     return printable(report)
 
 
-def _under_known_id(student: Student, roster: dict[str, Student]) -> Student:
-    """An LMS's exports need not all have the id column. A student keeps the id that they came with."""
-    known = [] if student.id in roster else [each.id for each in roster.values() if each.is_also(student)]
-    return replace(student, id=known[0]) if len(known) == 1 else student
+def _reconciled(
+    course: Course, book: "Gradebook", new: Student, roster: dict[str, Student], taken: set[str]
+) -> Student:
+    """Not every export has the id column. The real id wins, unless work is filed under the other."""
+    known = [each for each in roster.values() if each.id not in taken and each.is_also(new)]
+    if new.id in roster or len(known) != 1:
+        return new
+    [old] = known
+    taken.add(old.id)
+    if not new.has_own_id or (course.state / "submitted" / old.id).exists():
+        return replace(new, id=old.id)
+    roster[new.id] = replace(roster.pop(old.id), id=new.id)
+    book.update_or_create_student(old.id)
+    book.remove_student(old.id)
+    return new
 
 
 def student_id(row: Row) -> str:

@@ -41,17 +41,19 @@ def read_times(course: Course, path: Path) -> dict[str, datetime]:
 
 
 def times_of_handins(
-    given: dict[str, datetime], students: list[str], teams: dict[str, tuple[str, ...]]
+    given: dict[str, datetime], students: list[str], timed: list[str], teams: dict[str, tuple[str, ...]]
 ) -> tuple[dict[str, datetime], list[str]]:
     """The time of each of these students' hand-ins, and the names whose times were of no use.
 
-    A team's only hand-in is filed under one member, so the team's name or another member's may time it.
+    A team's only hand-in is filed under one member, so the team's name may time it. So may another member's,
+    unless the download has `timed` it.
     """
     times = {student: given[student] for student in students if student in given}
     used = set(students)
     for name, members in teams.items():
         if len(senders := [each for each in members if each in students]) == 1:
-            used |= {name, *members}
-            if found := [given[each] for each in (name, *members) if each in given]:
+            names = {name} if senders[0] in timed else {name, *members}
+            used |= names
+            if found := [given[each] for each in names if each in given]:
                 times.setdefault(senders[0], max(found))
     return times, sorted(given.keys() - used)

@@ -103,6 +103,8 @@ def in_folder(folder: Path) -> Entries:
 
 def handed_in(course: Course, assignment: str) -> Entries:
     """The function `solve` of each student or team. Where it earns no marks, a blank one is no entry."""
+    from autograder.lms.placing import follow_settings  # nbgrader is slow to load
+
     released = {name: released_notebook(course, assignment, name) for name in course.released(assignment)}
     asked = [
         (name, cell)
@@ -115,6 +117,7 @@ def handed_in(course: Course, assignment: str) -> Entries:
             f"{assignment} has no answer cell for `solve`: see tournament.assignment in course.toml"
         )
     name, answer = asked[0]
+    follow_settings(course, assignment)
     for_marks = any(grade_id(cell) == MARKS_CELL for each in released.values() for cell in each["cells"])
     entries: Entries = {}
     team_of = {member: team for team, members in teams_in(course, assignment).items() for member in members}

@@ -1,0 +1,211 @@
+"""Which attempt counts, and how late it is, whatever the instructor collects or changes, and in any order."""
+
+import random
+import shutil
+
+import pytest
+
+from autograder.course import Course
+from autograder.grading.batch import grade
+from autograder.grading.handins import Handin
+from autograder.grading.teams import counted
+from autograder.grading.timing import lateness_in_words
+from autograder.lms.collect import collect
+from autograder.lms.placing import follow_settings
+from autograder.lms.receipts import Receipts
+from autograder.lms.roster import import_roster
+from autograder.lms.times import read_times
+from classroom import hand_in, write_files
+from test_collect import SETTINGS, course, take_in, version, versions
+
+__all__ = ["course", "take_in"]  # fixtures
+
+
+def lateness_of(course, student):
+    """In words, or else why the student needs attention."""
+    try:
+        return lateness_in_words(Handin(course, "01-games", student), Receipts.load(course, "01-games"))
+    except ValueError as doubt:
+        return str(doubt)
+
+
+def with_settings(course, text):
+    (course.root / "course/course.toml").write_text(text, encoding="utf-8")
+    return Course(course.root)
+
+
+def times_file(folder, rows):
+    return write_files(folder, {"times.csv": f"id,time\n{rows}\n"}) / "times.csv"
+
+
+def test_an_attempt_that_gives_no_work_makes_nobody_late(course, take_in):
+    take_in(
+        {
+            "HW_stwo_attempt_2027-06-01-11-00-00_mastermind.ipynb": version("two"),
+            "HW_stwo_attempt_2027-06-01-11-00-00_helper.py": "",
+            "HW_stwo_attempt_2027-06-02-11-00-00.txt": "Comments: sorry",
+            "HW_sthree_attempt_2027-06-01-11-00-00_mastermind.ipynb": version("three"),
+            "HW_sthree_attempt_2027-06-02-11-00-00_photo.png": b"\x89PNG",
+        }
+    )
+    assert [(versions(course, each), lateness_of(course, each)) for each in ("002", "003")] == [
+        (["two"], ""),
+        (["three"], ""),
+    ]
+    assert (course.folder("submitted", "002", "01-games") / "helper.py").exists()
+
+
+def test_the_same_work_after_the_cutoff_does_not_void_it(course, take_in):
+    for day in 1, 5:
+        take_in({f"HW_stwo_attempt_2027-06-0{day}-11-00-00_mastermind.ipynb": version("same")})
+    assert lateness_of(course, "002") == ""
+
+
+def blackboard(day, label, game="lingo"):
+    return {f"HW_stwo_attempt_2027-06-0{day}-11-00-00_{game}.ipynb": version(label, game)}
+
+
+def standing(course, student="002"):
+    """What grading would find."""
+    follow_settings(course, "01-games")
+    [handin] = counted(course, "01-games")[student]
+    return versions(course, handin.student), lateness_of(course, handin.student)
+
+
+def test_grading_follows_deadlines_that_change_after_collection(course, tmp_path):
+    download = write_files(tmp_path / "in", blackboard(1, "first") | blackboard(5, "last"))
+    collect(with_settings(course, ""), "01-games", download)
+    assert standing(with_settings(course, SETTINGS.partition("cutoff")[0])) == (
+        ["last"],
+        "4 days late, less 40%",
+    )
+    assert standing(with_settings(course, SETTINGS)) == (["first"], "")
+    course = with_settings(course, SETTINGS + 'extensions = { "002" = 2027-06-06T12:00:00 }')
+    assert "lowest 25" in grade(course, "01-games")[0] and versions(course, "002") == ["last"]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_last_attempt_in_time_counts_whatever_the_order_of_events(course, tmp_path, seed):
+    rng, seen = random.Random(seed), set()
+    for step in range(6):
+        day, cutoff = rng.randint(1, 6), rng.randint(1, 6)
+        zone = rng.choice(["UTC", "Asia/Tokyo", "America/Lima"])
+        settings = SETTINGS.replace("06-03", f"06-0{cutoff}").replace("Europe/London", zone)
+        course, times = with_settings(course, settings), None
+        files = blackboard(day, day)
+        if seed % 2:  # Moodle's, whose times come in a file, and so are in the zone of that moment
+            course = with_settings(course, settings.replace(zone, "UTC"))
+            files = {"Second Student_7_assignsubmission_file/lingo.ipynb": version(day, "lingo")}
+            times = times_file(tmp_path, f"002,2027-06-0{day} 11:00")
+        if not seen or rng.random() < 0.6:
+            collect(course, "01-games", write_files(tmp_path / str(step), files), times)
+            seen.add(day)
+        best = max((each for each in seen if each <= cutoff), default=max(seen))
+        work, words = standing(course)
+        assert work == [str(best)]
+        assert words.startswith("handed in after" if best > cutoff else f"{best - 1} day") or (
+            best,
+            words,
+        ) == (1, "")
+
+
+def test_corrections_outlast_a_second_collection(course, take_in, tmp_path):
+    download = blackboard(1, "draft") | blackboard(4, "final") | blackboard(4, "other", "mastermind")
+    take_in(download, times_file(tmp_path, "002,2027-06-01 09:00"))
+    take_in(download)
+    assert standing(course) == (["final", "other"], "")
+    report, _ = take_in({"002/lingo.ipynb": version("emailed", "lingo")})
+    take_in(download)
+    assert versions(course, "002") == ["emailed", "other"] and "Replaced: 002" in report
+
+
+def test_a_time_that_comes_afterwards_is_heeded(course, take_in, tmp_path):
+    first, second = (
+        {"Second Student_7_assignsubmission_file/lingo.ipynb": version(n, "lingo")} for n in "12"
+    )
+    take_in(first, times_file(tmp_path, "002,2027-06-01 11:00"))
+    take_in(second)
+    take_in(second, times_file(tmp_path, "002,2027-06-05 11:00"))
+    assert standing(course) == (["1"], "")
+    report, _ = take_in(first, times_file(tmp_path, "002,2027-06-02 11:00"))
+    assert standing(course) == (["1"], "1 day late, less 10%") and "Timed anew: 002" in report
+
+
+def test_an_earlier_attempt_never_stands_in_for_a_damaged_file(course, take_in):
+    take_in(blackboard(1, "draft") | {"HW_stwo_attempt_2027-06-02-11-00-00_lingo.ipynb": "{]"})
+    assert versions(course, "002") == []
+
+
+def test_deleting_a_hand_in_withdraws_its_attempts(course, take_in):
+    take_in(blackboard(2, "wrong"))
+    shutil.rmtree(course.folder("submitted", "002", "01-games"))
+    take_in(blackboard(1, "right"))
+    assert standing(course) == (["right"], "")
+
+
+def test_a_teams_work_stays_with_the_team_and_members_complete_it(course, tmp_path):
+    course = with_settings(course, SETTINGS + "teams = true\n")
+    import_roster(course, write_files(tmp_path, {"a.csv": "id,team\n001,Red\n002,Red\n003,Blue\n"}) / "a.csv")
+    files = {"Red/lingo.ipynb": version("red", "lingo"), "003/lingo.ipynb": version("blue", "lingo")}
+    collect(
+        course, "01-games", write_files(tmp_path / "in", files), times_file(tmp_path, "003,2027-06-01 09:00")
+    )
+    import_roster(course, write_files(tmp_path, {"b.csv": "id,team\n001,Blue\n"}) / "b.csv")
+    assert (standing(course, "002")[0], standing(course, "001")[0]) == (["red"], ["blue"])
+    files = {"001/mastermind.ipynb": version("rest"), "001/timestamp.txt": "2027-06-01 10:00"}
+    collect(course, "01-games", write_files(tmp_path / "more", files))
+    assert standing(course, "003") == (["blue", "rest"], "")
+
+
+def test_an_exchange_that_hides_an_attempt_is_noticed_wherever_it_lies(course, tmp_path):
+    """Formgrader collects each student's last attempt. Here a team-mate's hides the team's last in time."""
+    course = with_settings(course, SETTINGS + "teams = true\n")
+    import_roster(course, write_files(tmp_path, {"teams.csv": "id,team\n001,Red\n002,Red\n"}) / "teams.csv")
+    with (course.root / "nbgrader_config.py").open("a", encoding="utf-8") as config:
+        config.write(f"c.Exchange.root = {str(tmp_path)!r}\n")
+    inbound = tmp_path / "pegboard/inbound"
+    for student, day in ("001", 1), ("002", 2), ("002", 5):
+        time = f"2027-06-0{day} 10:00:00.000000 UTC"
+        files = {"mastermind.ipynb": version(day), "timestamp.txt": time}
+        write_files(inbound / f"{student}+01-games+{time}+x", files)
+        hand_in(course, student, files)
+    assert f"pegboard collect 01-games {inbound}" in lateness_of(course, "001")
+    collect(course, "01-games", inbound)
+    assert (versions(course, "002"), lateness_of(course, "002")) == (["2"], "1 day late, less 10%")
+
+
+@pytest.mark.parametrize("name", ["Red", "002", "stwo"])
+def test_a_teams_hand_in_is_timed_by_its_name_or_any_members(course, tmp_path, name):
+    course = with_settings(course, SETTINGS + "teams = true\n")
+    import_roster(course, write_files(tmp_path, {"teams.csv": "id,team\n001,Red\n002,Red\n"}) / "teams.csv")
+    download = write_files(
+        tmp_path / "in", {"Red_31_assignsubmission_file/lingo.ipynb": version("", "lingo")}
+    )
+    times = times_file(tmp_path, f"{name},2027-06-05 11:00\n003,2027-06-01 11:00")
+    assert "not used, for lack of files: 003" in collect(course, "01-games", download, times)[0]
+    assert lateness_of(course, "001") == "handed in after the cutoff"
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "Tuesday, 1 June 2027, 9:30 PM",
+        "Tuesday, June 1, 2027, 9:30\u202fPM",
+        "1 Jun 2027 21:30",
+        "2027-6-1 9:30 pm",
+    ],
+)
+def test_moodles_worksheet_gives_the_times(course, tmp_path, written):
+    text = f'ID number,Last modified (submission)\n002,"{written}"\n003,-\n'
+    times = read_times(course, write_files(tmp_path, {"grades.csv": text}) / "grades.csv")
+    assert {student: time.isoformat() for student, time in times.items()} == {
+        "002": "2027-06-01T20:30:00+00:00"
+    }
+
+
+@pytest.mark.parametrize(
+    "written", ["01/06/2027 21:30", "1 June 2027", "1 June 2027 21:30 EST", "1 Juin 2027 21:30"]
+)
+def test_a_time_that_is_in_doubt_is_refused(shared_course, tmp_path, written):
+    with pytest.raises(ValueError, match=f"times.csv, line 2: .*{written}"):
+        read_times(shared_course, times_file(tmp_path, f"002,{written}"))
