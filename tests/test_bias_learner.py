@@ -74,6 +74,19 @@ def test_a_model_draws_codes_by_its_own_probabilities(models, name):
     assert (abs(seen - expected) < 5 * expected**0.5 + 3).all()
 
 
+def test_many_favourites_are_remembered_through_their_smudges(tmp_path):
+    rng = np.random.default_rng(0)
+    favorites = rng.integers(6, size=(40, 7))
+    codes = np.where(rng.random((900, 7)) < 0.15, rng.integers(6, size=(900, 7)), rng.choice(favorites, 900))
+    bias_files.save(learn(codes[:400], 7, 6), tmp_path / "model.json")
+    model = bias_files.load(tmp_path / "model.json")
+    true = np.where(codes[400:, None] == favorites, 0.875, 0.025).prod(axis=2).mean(axis=1)
+    assert np.mean(np.log2(true) - model.log_chances(codes[400:]) / math.log(2)) < 0.7
+    assert re.search(r"1\d% of the pegs drawn anew", describe(model))
+    exact = (model.draw(5000, rng)[:, None] == favorites).all(axis=2).any(axis=1)
+    assert exact.mean() == pytest.approx(0.875**7, abs=0.07)
+
+
 def test_uniform_samples_teach_nothing():
     for count in 0, 3, 80, 600:
         assert learn(random_codes(6, 4, count, seed=count), 6, 4).is_uniform
@@ -154,6 +167,7 @@ def test_a_file_of_format_1_keeps_its_meaning(tmp_path):
         ("same as peg 1", "reds 1 0", "there is no 'reds 1 0'"),
         ("same as peg 1", "remainder 0 1 1 1", "a modulus from 2"),
         ('"cells": [5]', '"cells": [6]', "wrong cell or weight"),
+        ('"shares"', '"smudge": 1, "shares"', "the smudge must be"),
         ('"shares": [1]', '"shares": [0.5]', "must add up to 1"),
         ("}]]}", "", "Expecting"),
     ],

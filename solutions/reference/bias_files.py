@@ -30,6 +30,7 @@ def save(model: Model, path: Path) -> None:
         "shares": model.shares.tolist(),
         "habits": [[plain(table) for table in habit] for habit in model.habits],
         "remembered": model.remembered.tolist(),
+        "smudge": model.smudge,
     }
     path.write_text(json.dumps(data) + "\n", encoding="utf-8")
 
@@ -53,7 +54,9 @@ def model_from(data: dict[str, Any]) -> Model:
     adds_up = shares.sum() < 1 if len(remembered) else math.isclose(shares.sum(), 1)
     if not habits or shares.shape != (len(habits),) or not (shares > 0).all() or not adds_up:
         raise ValueError("each habit needs a share above 0, and the shares must add up to 1")
-    return Model(pegs, colors, habits, shares, remembered.reshape(-1, pegs))
+    if not 0 <= (smudge := data.get("smudge", 0)) < 1:
+        raise ValueError("the smudge must be from 0 to under 1")
+    return Model(pegs, colors, habits, shares, remembered.reshape(-1, pegs), smudge)
 
 
 def table_from(data: dict[str, Any], pegs: int, colors: int) -> Table:

@@ -7,7 +7,6 @@ then fitted again to all of them.
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 from bias_choices import Choices
@@ -15,7 +14,17 @@ from bias_clusters import groupings
 from bias_discovery import landmarks, remainders
 from bias_fitting import fit
 from bias_growing import grow
-from bias_model import Habit, Model, habit_logs, keys_of, log_softmax, mixture, pick, traits_in
+from bias_memory import DOUBT, with_memory
+from bias_model import (
+    Habit,
+    Model,
+    habit_logs,
+    likeliest_shares,
+    log_softmax,
+    mixture,
+    pick,
+    traits_in,
+)
 
 from pegboard import Code, time_left
 
@@ -24,7 +33,6 @@ LARGEST = 128  # pegs, or colours
 MOST_OFFERS = 400_000  # pegs times colours times the samples that are used
 SMALLEST_GROUP = 6
 SEARCHES = 3  # for remainders. Each looks at what the last one's habit leaves unexplained.
-DOUBT = 0.5  # the number of samples' worth of belief that the next code will follow no habit at all
 
 
 def learn(samples: Sequence[Code] | np.ndarray, pegs: int, colors: int, stop_at: float = -math.inf) -> Model:
@@ -117,25 +125,3 @@ class Trainer:
         groups = [(habit, np.flatnonzero(labels == label)) for label, habit in enumerate(model.habits)]
         groups = [(habit, group) for habit, group in groups if len(group) >= SMALLEST_GROUP]
         return [(habit, self.choices.only(group).plus(traits_in(habit))) for habit, group in groups]
-
-
-def likeliest_shares(logs: np.ndarray) -> np.ndarray:
-    """The shares of a mixture's parts, by EM, from the log chances [part, code]."""
-    chances, shares = np.exp(log_softmax(logs)), np.ones(len(logs))
-    for _ in range(50):
-        shares = shares * (chances / (shares @ chances)).mean(axis=1) + 1e-12
-    return shares
-
-
-def with_memory(model: Model, codes: np.ndarray) -> Model:
-    """Give the samples themselves a share, if they recur more often than the habits can explain."""
-    _, kinds, times = np.unique(keys_of(codes), return_inverse=True, return_counts=True)
-    if times.max() < 2:
-        return model
-    with np.errstate(divide="ignore"):  # each sample is foretold by the others alone
-        logs = np.array([model.log_chances(codes), np.log((times[kinds] - 1) / (len(codes) - 1))])
-    share = min(likeliest_shares(logs)[1], 1 - DOUBT / len(codes))
-    gain = np.logaddexp(logs[0] + math.log1p(-share), logs[1] + math.log(share)) - logs[0]
-    if gain.sum() < 10 + 0.02 * len(codes):
-        return model
-    return replace(model, shares=model.shares * (1 - share), remembered=codes)

@@ -4,7 +4,8 @@ A *habit* makes a code peg by peg. Each colour on offer gets a score, the sum of
 habit's *tables*, and a chance in proportion to exp(score). A table crosses a few traits. Since each peg's
 chances add up to 1, a code's probability is exact and cheap, and so is drawing one.
 
-A *model* is a mixture of habits, with a share for repeating a sample. A habit without tables is uniform.
+A *model* is a mixture of habits, with a share for repeating a remembered code, perhaps smudged. A habit
+without tables is uniform.
 """
 
 import math
@@ -15,6 +16,8 @@ from functools import cache, cached_property
 import numpy as np
 from bias_offer import Offer
 from bias_traits import Trait
+from numba import njit
+from scipy.special import logsumexp
 
 BATCH = 200_000  # colours times codes in one array, so that it stays in the processor's cache
 
@@ -47,6 +50,7 @@ class Model:
     habits: tuple[Habit, ...]
     shares: np.ndarray  # of the habits. What they leave of 1 goes to the remembered codes.
     remembered: np.ndarray  # [code, peg]
+    smudge: float = 0  # the chance that a peg of a remembered code is drawn anew
 
     @property
     def is_uniform(self) -> bool:
@@ -57,6 +61,9 @@ class Model:
         logs = np.logaddexp.reduce(np.log(self.shares)[:, None] + habit_logs(self.habits, codes, self.colors))
         if not len(self.remembered):
             return logs
+        if self.smudge:
+            recalled = recall_logs(red_counts(codes, self.remembered), self.smudge, self.colors)
+            return np.logaddexp(logs, math.log(1 - self.shares.sum()) + recalled)
         known, wanted = np.sort(keys_of(self.remembered)), keys_of(codes)
         times = known.searchsorted(wanted, "right") - known.searchsorted(wanted, "left")
         with np.errstate(divide="ignore"):
@@ -65,7 +72,9 @@ class Model:
     def draw(self, count: int, rng: np.random.Generator) -> np.ndarray:
         """Codes as the chooser would make them, a code to a row."""
         *counts, repeats = rng.multinomial(count, [*self.shares, 0])  # the last takes what is left
-        parts = [self.remembered[rng.integers(max(len(self.remembered), 1), size=repeats)]]
+        recalled = self.remembered[rng.integers(max(len(self.remembered), 1), size=repeats)]
+        anew = rng.integers(self.colors, size=recalled.shape, dtype=np.int16)
+        parts = [np.where(rng.random(recalled.shape) < self.smudge, anew, recalled)]
         for habit, number in zip(self.habits, counts, strict=True):
             for rows in batches(np.zeros((number, self.pegs), np.int16), self.colors):
                 for peg in range(self.pegs):
@@ -102,6 +111,14 @@ def log_softmax(scores: np.ndarray) -> np.ndarray:
     return scores - np.log(np.exp(scores).sum(axis=0))
 
 
+def likeliest_shares(logs: np.ndarray) -> np.ndarray:
+    """The shares of a mixture's parts, by EM, from the log chances [part, code]."""
+    chances, shares = np.exp(log_softmax(logs)), np.ones(len(logs))
+    for _ in range(50):
+        shares = shares * (chances / (shares @ chances)).mean(axis=1) + 1e-12
+    return shares
+
+
 def pick(chances: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """A row for each column, drawn by the chances in that column."""
     return (chances[:-1].cumsum(axis=0) <= rng.random(chances.shape[1])).sum(axis=0)
@@ -128,6 +145,38 @@ def habit_logs(habits: Sequence[Habit], codes: np.ndarray, colors: int) -> np.nd
         for peg, row in enumerate(rows):
             parts[-1] += [logs[row, columns] for logs in offer_logs(habits, Offer(rows[:peg], colors))]
     return np.hstack(parts)
+
+
+def recall_logs(counts: np.ndarray, smudge: float, colors: int) -> np.ndarray:
+    """The log chance of each code as a smudged memory, from its `red_counts`."""
+    reds, changed = np.arange(counts.shape[1]), smudge / colors
+    by_reds = reds * math.log(1 - smudge + changed) + reds[::-1] * math.log(changed)
+    return logsumexp(by_reds, b=counts / counts.sum(axis=1, keepdims=True), axis=1)
+
+
+def red_counts(codes: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """[code, n]: how many of the other codes agree with it on exactly n pegs."""
+    different, times = np.unique(others, axis=0, return_counts=True)
+    rows, counts = np.array(different.T, np.int16, order="C"), np.zeros((len(codes), codes.shape[1] + 1))
+    return count_reds(
+        np.array(codes, np.int16, order="C"), rows, times, np.empty(len(times), np.uint16), counts
+    )
+
+
+@njit
+def count_reds(
+    codes: np.ndarray, rows: np.ndarray, times: np.ndarray, reds: np.ndarray, counts: np.ndarray
+) -> np.ndarray:
+    for code in range(len(codes)):
+        for other in range(len(reds)):
+            reds[other] = 0
+        for peg in range(len(rows)):
+            color = codes[code, peg]
+            for other in range(len(reds)):
+                reds[other] += rows[peg, other] == color
+        for other in range(len(reds)):
+            counts[code, reds[other]] += times[other]
+    return counts
 
 
 def batches(codes: np.ndarray, colors: int) -> list[np.ndarray]:

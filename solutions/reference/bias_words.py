@@ -18,9 +18,9 @@ def describe(model: Model) -> str:
             lines += [line for table in habit for line in findings(table)]
     if len(model.remembered):
         different = len(np.unique(model.remembered, axis=0))
-        lines.append(
-            f"{1 - model.shares.sum():.0%} of codes repeat one of {different:,} codes in the samples."
-        )
+        smudged = f", with {model.smudge:.0%} of the pegs drawn anew" if model.smudge else ""
+        share = 1 - model.shares.sum()
+        lines.append(f"{share:.0%} of codes repeat one of {different:,} codes in the samples{smudged}.")
     return "\n".join(lines)
 
 
