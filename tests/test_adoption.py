@@ -9,11 +9,13 @@ import textwrap
 
 from autograder.building import build
 from autograder.course import Course
+from autograder.demo import made_up
 from autograder.grading import gradebook
 from autograder.grading.accounts import accounts
 from autograder.grading.batch import grade
 from autograder.handout import write_handout
 from autograder.hidden_choosers import changed_samples
+from autograder.lms.collect import collect
 from autograder.lms.roster import load_roster
 from autograder.tournament.event import Event
 from classroom import ROOT, cell, code_cell, feedback, games, hand_in, mark, notebook, run, write_files
@@ -31,6 +33,8 @@ def test_a_course_stored_in_format_1_opens_whole(tmp_path):
     assert load_roster(course)["student-04"].team == "Blue Pegs"
     assert list(marks("06-project").values()) == [10, 10, 5.5, 5.5]
     assert marks("01-games") == {"student-02": 85, "student-07": 76.5}
+    made_up.write_download(course, "01-games", {"student-07": {}}, tmp_path / "again")
+    assert "1 unchanged" in collect(course, "01-games", tmp_path / "again")[0]
     assert grade(course, "01-games", force=True)[1], "the course's own graders run on today's engine"
     assert marks("01-games") == {"student-02": 85, "student-07": 76.5}
     assert "Clear names." in (

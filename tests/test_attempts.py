@@ -192,7 +192,7 @@ def test_a_teams_hand_in_is_timed_by_its_name_or_any_members(course, tmp_path, n
         "Tuesday, 1 June 2027, 9:30 PM",
         "Tuesday, June 1, 2027, 9:30\u202fPM",
         "1 Jun 2027 21:30",
-        "2027-6-1 9:30 pm",
+        "2027/6/1 9:30 pm",
     ],
 )
 def test_moodles_worksheet_gives_the_times(course, tmp_path, written):

@@ -15,7 +15,7 @@ HEADINGS = ("time", "timestamp", "submitted", "submittedat", "lastmodifiedsubmis
 NO_TIME = ("", "-")
 # The year comes first or the month is a word, so a day can't be taken for a month. No zone is named.
 SPELT_OUT = re.compile(
-    r"(\d{4}-\d\d?-\d\d?|([a-z]+,? )?(\d\d? [a-z]{3,}|[a-z]{3,} \d\d?),? \d{4})"
+    r"(\d{4}[-/]\d\d?[-/]\d\d?|([a-z]+,? )?(\d\d? [a-z]{3,}|[a-z]{3,} \d\d?),? \d{4})"
     r",? \d\d?:\d\d(:\d\d)?(\s?[ap]m)?",
     re.IGNORECASE,
 )
