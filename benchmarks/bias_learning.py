@@ -23,8 +23,11 @@ sys.path += [str(ROOT), str(STAFF)]
 import bias_playing  # noqa: E402
 from bias_learner import learn  # noqa: E402
 
-from benchmarks.known_biases import BIASES, COLORS, PEGS, Truth  # noqa: E402
+from benchmarks.code_tables import COLORS, PEGS, Truth  # noqa: E402
+from benchmarks.known_biases import EXAMPLES, TRIED  # noqa: E402
+from benchmarks.new_biases import NEW  # noqa: E402
 
+BIASES = EXAMPLES | TRIED | NEW
 PLAYERS = ("learner", "oracle", "blind")
 
 

@@ -1,70 +1,23 @@
-"""Biases at 8x8 whose true distribution is known, as a table of all 16.7 million codes.
-
-The biases in TRIED helped to shape the learner. Those in NEW were made up after its last change. To tune
-the learner on them is to spend them: move them to TRIED, and make up others.
-"""
+"""Biases at 8x8 whose true distribution is known: the example choosers, and those that shaped the learner."""
 
 from collections.abc import Callable
-from functools import cache
-from typing import Any
 
 import numpy as np
 
-PEGS = COLORS = 8
-SHAPE = (COLORS,) * PEGS
-
-Weights = Any  # an array of numbers or truths, one for each code in lexicographic order
-
-
-class Truth:
-    """What the oracle knows."""
-
-    def __init__(self, weights: Weights) -> None:
-        self.chances = scaled(weights)
-        self.totals = self.chances.cumsum(dtype=float)
-
-    def draw(self, count: int, rng: np.random.Generator) -> np.ndarray:
-        places = self.totals.searchsorted(rng.random(count) * self.totals[-1])
-        return np.column_stack(np.unravel_index(places, SHAPE))
-
-    def log_chances(self, codes: np.ndarray) -> np.ndarray:
-        return np.log(self.chances[np.ravel_multi_index(tuple(codes.T), SHAPE)].astype(float) + 1e-30)
-
-
-@cache
-def pegs() -> np.ndarray:
-    """[peg, code]"""
-    return np.indices(SHAPE, np.int8).reshape(PEGS, -1)
-
-
-@cache
-def counts() -> np.ndarray:
-    """[colour, code]"""
-    return np.array([how_many(pegs() == color) for color in range(COLORS)])
-
-
-def how_many(rows: np.ndarray) -> np.ndarray:
-    return rows.sum(axis=0, dtype=np.int8)
-
-
-def different() -> np.ndarray:
-    return how_many(counts() > 0)
-
-
-def steps() -> np.ndarray:
-    return np.diff(pegs(), axis=0)
-
-
-def scaled(weights: Weights) -> Weights:
-    return (weights / weights.sum(dtype=float)).astype(np.float32)
-
-
-def smudged(weights: Weights, chance: float) -> Weights:
-    """After the code is made, each peg is drawn anew with this chance."""
-    table = scaled(weights).reshape(SHAPE)
-    for peg in range(PEGS):
-        table = (1 - chance) * table + chance * table.mean(axis=peg, keepdims=True)
-    return table.ravel()
+from benchmarks.code_tables import (
+    COLORS,
+    PEGS,
+    SHAPE,
+    Weights,
+    by_name,
+    counts,
+    different,
+    how_many,
+    pegs,
+    scaled,
+    smudged,
+    steps,
+)
 
 
 def prefer_fewer() -> Weights:
@@ -196,12 +149,35 @@ def two_minds() -> Weights:
     return smudged(0.6 * scaled(narrow) + 0.4 * scaled(opposite), 0.08)
 
 
-def by_name(*biases: Callable[[], Weights]) -> dict[str, Callable[[], Weights]]:
-    return {bias.__name__.replace("_", "-"): bias for bias in biases}
+def sloppy_sort() -> Weights:
+    """A random code is sorted, and then two random pegs are swapped, twice."""
+    factorials = np.cumprod([1, *range(1, PEGS + 1)], dtype=np.float32)
+    table = ((steps() >= 0).all(axis=0) / factorials[counts()].prod(axis=0)).reshape(SHAPE)
+    for _ in range(2):
+        table = sum(table.swapaxes(one, other) for one in range(PEGS) for other in range(one))
+    return table.ravel()
 
 
-TRIED = by_name(
-    zigzag, mountain, balanced_halves, rivals, blocks, full_house, rotated, pointer, three_moods, tangle
-)
-NEW = by_name(sandwich, debuts, checksum, stripes, landslide, escorts, echoes, two_minds)
-BIASES = EXAMPLES | TRIED | NEW
+def ticker_tape() -> Weights:
+    """The code is any eight pegs in a row from a secret tape of 300. Then 15% of the pegs are smudged."""
+    weights, tape = np.zeros(SHAPE, np.float32), np.random.default_rng(41).integers(COLORS, size=300)
+    np.add.at(weights, tuple(np.lib.stride_tricks.sliding_window_view(tape, PEGS).T), 1)
+    return smudged(weights, 0.15)
+
+
+def small_change() -> Weights:
+    """The colours are coins worth 5, 50, 1, 20, 100, 2, 10 and 0, and make 88p. Then 6% are smudged."""
+    coins = np.array([5, 50, 1, 20, 100, 2, 10, 0], np.int8)
+    return smudged(coins[pegs()].sum(axis=0, dtype=np.int16) == 88, 0.06)
+
+
+def favorites() -> Weights:
+    """One of 100 codes. Then 15% of the pegs are smudged."""
+    weights = np.zeros(SHAPE, np.float32)
+    weights[tuple(np.random.default_rng(1).integers(COLORS, size=(PEGS, 100)))] = 1
+    return smudged(weights, 0.15)
+
+
+TRIED = by_name(zigzag, mountain, balanced_halves, rivals, blocks, full_house, rotated, pointer, three_moods)
+TRIED |= by_name(tangle, sandwich, debuts, checksum, stripes, landslide, escorts, echoes, two_minds)
+TRIED |= by_name(sloppy_sort, ticker_tape, small_change, favorites)
