@@ -11,7 +11,7 @@ from autograder.grading.handins import Handin
 from autograder.grading.teams import counted
 from autograder.grading.timing import lateness_in_words
 from autograder.lms.collect import collect
-from autograder.lms.placing import follow_settings
+from autograder.lms.placing import Placer, follow_settings
 from autograder.lms.receipts import Receipts
 from autograder.lms.roster import import_roster
 from autograder.lms.times import read_times
@@ -103,10 +103,8 @@ def test_the_last_attempt_in_time_counts_whatever_the_order_of_events(course, tm
         best = max((each for each in seen if each <= cutoff), default=max(seen))
         work, words = standing(course)
         assert work == [str(best)]
-        assert words.startswith("handed in after" if best > cutoff else f"{best - 1} day") or (
-            best,
-            words,
-        ) == (1, "")
+        late = "handed in after" if best > cutoff else f"{best - 1} day"
+        assert words == "" if best == 1 else words.startswith(late)
 
 
 def test_corrections_outlast_a_second_collection(course, take_in, tmp_path):
@@ -141,6 +139,26 @@ def test_deleting_a_hand_in_withdraws_its_attempts(course, take_in):
     shutil.rmtree(course.folder("submitted", "002", "01-games"))
     take_in(blackboard(1, "right"))
     assert standing(course) == (["right"], "")
+
+
+@pytest.mark.parametrize("again", [False, True])
+def test_a_collection_that_is_cut_short_loses_nothing(course, take_in, monkeypatch, again):
+    download = {f"student_LATE_50{n}_900{n}_lingo.ipynb": version(n, "lingo") for n in "23"}
+    place = Placer.place
+
+    def interrupted(placer, book, student):
+        if student == "003":
+            raise KeyboardInterrupt
+        return place(placer, book, student)
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Placer, "place", interrupted)
+        take_in(download)
+    if again:
+        take_in(download)
+    for n in "23":
+        work, words = standing(course, f"00{n}")
+        assert work == [n] and "calls this hand-in late" in words
 
 
 def test_a_teams_work_stays_with_the_team_and_members_complete_it(course, tmp_path):

@@ -79,6 +79,7 @@ def _take_in(
             entered[attempt.student][attempt.number] = own
         for file in (file for file in files if not file.fate):
             file.settle("ignored", "a later attempt counts")
+    placer.save()  # if the rest is cut short, the next command finishes it
     outcomes = {}
     for student in sorted({*entered, *placer.outdated()}):
         placer.adopt(student)
@@ -91,7 +92,6 @@ def _take_in(
         if entered[student] or outcome != "unchanged":
             kept = outcome == "unchanged" and unused == entered[student].keys()
             outcomes[student] = "kept as they were" if kept else outcome
-    placer.save()
     return outcomes
 
 

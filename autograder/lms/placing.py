@@ -27,7 +27,6 @@ def follow_settings(course: Course, assignment: str) -> None:
             for student in placer.outdated():
                 placer.adopt(student)
                 placer.place(book, student)
-            placer.save()
 
 
 class Placer:
@@ -39,8 +38,8 @@ class Placer:
             self.ledger.attempts = [each for each in self.ledger.attempts if each.student != student]
 
     def save(self) -> None:
-        self.ledger.save()
         self.receipts.save(self.course, self.assignment)
+        self.ledger.save()
 
     def outdated(self) -> list[str]:
         students = {*self.ledger.placed, *(each.student for each in self.ledger.attempts)}
@@ -65,6 +64,7 @@ class Placer:
         if not ranked:
             self._set_aside(book, handin)
             del self.ledger.placed[student]
+            self.save()
             return "withdrawn", []
         with tempfile.TemporaryDirectory(dir=self.course.state, prefix=".placing-") as scratch:
             used = self._assemble(ranked, self._team_mates(student), folder := Path(scratch, "hand-in"))
@@ -84,9 +84,9 @@ class Placer:
             outcome = "timed anew"
         self.ledger.placed[student] = {"plan": self._plan(student), "work": digest}
         self.receipts.prefixes[student] = used[0].prefix
-        self.receipts.late = [each for each in self.receipts.late if each != student] + [student] * used[
-            0
-        ].late
+        others = [each for each in self.receipts.late if each != student]
+        self.receipts.late = [*others, student] if used[0].late else others
+        self.save()
         return outcome, used
 
     def _assemble(self, ranked: list[Attempt], mates: list[Attempt], folder: Path) -> list[Attempt]:
