@@ -1,5 +1,6 @@
 """Makes `nbgrader autograde` and Formgrader grade as `pegboard grade` does."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from traitlets.config import Config
 
 from autograder.confinement import confine
 from autograder.course import Course
-from autograder.grading import gradebook
+from autograder.grading import gradebook, ordinary
 from autograder.grading.handins import Handin
 from autograder.grading.marking import mark_notebook
 
@@ -89,10 +90,8 @@ class HandinGrader(NotebookExporter):
         handin = Handin(course, names["assignment"], names["student"])
         first_pass = Path(filename).is_relative_to(course.state / "submitted")
         if not course.graders(handin.assignment).is_dir():
-            exported = super().from_filename(filename, resources, **kwargs)
-            if not first_pass:
-                self._note_ordinary(handin)
-            return exported
+            with nullcontext() if first_pass else ordinary.recorded(handin, names["notebook"]):
+                return super().from_filename(filename, resources, **kwargs)
         resources["output_extension"] = ".ipynb"
         if not first_pass:
             return Path(filename).read_text(encoding="utf-8"), resources
@@ -105,7 +104,3 @@ class HandinGrader(NotebookExporter):
         if record.problem:
             self.log.error("%s needs attention, and has no mark: %s", handin.student, record.problem)
         return nbformat.writes(nbformat.from_dict(notebook)) + "\n", resources
-
-    def _note_ordinary(self, handin: Handin) -> None:
-        with gradebook.opened(handin.course) as book:
-            gradebook.note_ordinary(book, handin)

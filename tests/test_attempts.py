@@ -117,6 +117,135 @@ def test_corrections_outlast_a_second_collection(course, take_in, tmp_path):
     assert versions(course, "002") == ["emailed", "other"] and "Replaced: 002" in report
 
 
+CANVAS, MOODLE = "student_502_9001_lingo.ipynb", "Second Student_7_assignsubmission_file/lingo.ipynb"
+
+
+@pytest.mark.parametrize("name", [CANVAS, MOODLE, "002/lingo.ipynb"])
+@pytest.mark.parametrize("in_place", [False, True])
+def test_a_correction_outlasts_a_download_without_times(course, take_in, tmp_path, name, in_place):
+    download, correction = {name: version("wrong", "lingo")}, {"lingo.ipynb": version("right", "lingo")}
+    take_in(download)
+    prefixes = Receipts.load(course, "01-games").prefixes
+    if in_place:
+        hand_in(course, "002", correction)
+    else:
+        collect(course, "01-games", write_files(tmp_path / "in/002", correction).parent)
+    assert standing(course) == (["right"], "")
+    take_in(download)
+    assert standing(course) == (["right"], "")
+    assert Receipts.load(course, "01-games").prefixes == prefixes
+
+
+def test_a_file_that_is_mended_in_place_follows_its_attempts_time(course, take_in, tmp_path):
+    take_in(blackboard(2, "wrong"))
+    write_files(course.folder("submitted", "002", "01-games"), {"lingo.ipynb": version("right", "lingo")})
+    assert standing(course) == (["right"], "1 day late, less 10%")
+    take_in(blackboard(2, "wrong"), times_file(tmp_path, "002,2027-06-01 09:00"))
+    assert standing(course) == (["right"], "")
+
+
+def test_a_student_may_go_back_to_earlier_work(course, take_in):
+    for label in "first", "second", "first":
+        take_in({MOODLE: version(label, "lingo")})
+    assert standing(course) == (["first"], "")
+
+
+def test_canvass_numbers_order_attempts_where_only_some_have_times(course, take_in, tmp_path):
+    take_in({"student_502_9005_lingo-1.ipynb": version("new", "lingo")})
+    take_in({CANVAS: version("old", "lingo")}, times_file(tmp_path, "002,2027-06-01 09:00"))
+    assert standing(course) == (["new"], "")
+
+
+def test_canvas_renaming_the_same_work_makes_nobody_late(course, take_in):
+    take_in({CANVAS: version("same", "lingo")})
+    take_in({"student_LATE_502_9005_lingo-1.ipynb": version("same", "lingo")})
+    assert standing(course) == (["same"], "")
+
+
+def test_saving_the_same_work_in_moodle_makes_nobody_late(course, take_in, tmp_path):
+    for day in 2, 5:
+        text = f"ID number,Last modified (submission)\n002,{day} June 2027 11:00\n"
+        take_in({MOODLE: version("same", "lingo")}, write_files(tmp_path, {"a.csv": text}) / "a.csv")
+        assert standing(course) == (["same"], "1 day late, less 10%")
+
+
+@pytest.mark.parametrize("late", [blackboard(2, "late"), {"student_LATE_502_9001_lingo.ipynb": version("")}])
+def test_a_replacement_does_not_wipe_out_lateness(course, take_in, tmp_path, late):
+    emailed = {"002/lingo.ipynb": version("emailed", "lingo")}
+    take_in(late)
+    take_in(emailed)
+    assert "replaces a late one" in standing(course)[1]
+    take_in(emailed, times_file(tmp_path, "002,2027-06-02 11:00"))
+    work, words = standing(course)
+    assert "emailed" in work and words == "1 day late, less 10%"
+
+
+def through_formgrader(course, student, day, files):
+    hand_in(course, student, files | {"timestamp.txt": f"2027-06-0{day} 10:00:00.000000 UTC"})
+
+
+def test_what_formgrader_collects_afterwards_is_one_more_attempt(course, take_in):
+    take_in(blackboard(1, "first") | blackboard(1, "other", "mastermind"))
+    through_formgrader(course, "002", 2, {"lingo.ipynb": version("second", "lingo")})
+    assert standing(course) == (["other", "second"], "1 day late, less 10%")
+    through_formgrader(course, "002", 5, {"lingo.ipynb": version("too late", "lingo")})
+    assert standing(course) == (["other", "second"], "1 day late, less 10%")
+
+
+def in_a_team(course, folder):
+    course = with_settings(course, SETTINGS + "teams = true\n")
+    import_roster(course, write_files(folder, {"teams.csv": "id,team\n002,Red\n003,Red\n"}) / "teams.csv")
+    return course
+
+
+def collect_files(course, folder, files):
+    shutil.rmtree(folder / "in", ignore_errors=True)
+    collect(course, "01-games", write_files(folder / "in", files))
+
+
+@pytest.mark.parametrize("day", [1, 3])
+def test_a_team_mate_who_used_the_exchange_completes_the_work(course, tmp_path, day):
+    course = in_a_team(course, tmp_path)
+    if day == 3:
+        collect_files(course, tmp_path, blackboard(2, "lingo"))
+    through_formgrader(course, "003", day, {"mastermind.ipynb": version("mastermind")})
+    if day == 1:
+        collect_files(course, tmp_path, blackboard(2, "lingo"))
+    assert standing(course)[0] == ["lingo", "mastermind"]
+
+
+def test_a_team_mates_newer_notebook_beats_an_own_draft(course, tmp_path):
+    course = in_a_team(course, tmp_path)
+    newer = {"HW_sthree_attempt_2027-06-02-11-00-00_lingo.ipynb": version("newer", "lingo")}
+    collect_files(course, tmp_path, blackboard(1, "draft") | newer | blackboard(3, "last", "mastermind"))
+    assert standing(course)[0] == ["last", "newer"]
+
+
+def test_a_team_mates_copy_makes_nobody_late(course, tmp_path):
+    course, files = in_a_team(course, tmp_path), {}
+    for start in "HW_stwo_attempt_2027-06-01-11-00-00", "HW_sthree_attempt_2027-06-02-11-00-00":
+        files |= {f"{start}.txt": f"A receipt for {start}", f"{start}_lingo.ipynb": version("same", "lingo")}
+    collect_files(course, tmp_path, files)
+    assert standing(course, "003") == (["same"], "")
+
+
+def test_a_bad_timestamp_holds_up_its_own_team_alone(course, tmp_path):
+    course = in_a_team(course, tmp_path)
+    for student in "001", "002":
+        through_formgrader(course, student, 1, {"lingo.ipynb": version(student, "lingo")})
+    hand_in(course, "003", {"lingo.ipynb": version("003", "lingo"), "timestamp.txt": "yesterday"})
+    assert [len(counted(course, "01-games")[each]) for each in ("001", "002")] == [1, 2]
+    assert "003's timestamp.txt" in lateness_of(course, "002")
+
+
+def test_a_roster_that_moves_marks_says_whose(course, tmp_path):
+    course = in_a_team(course, tmp_path)
+    collect_files(course, tmp_path, blackboard(1, "work"))
+    roster = write_files(tmp_path, {"b.csv": "id,team\n002,Blue\n"}) / "b.csv"
+    assert import_roster(course, roster).endswith("new teams of: 002, 003")
+    assert "new teams" not in import_roster(course, roster)
+
+
 def test_a_time_that_comes_afterwards_is_heeded(course, take_in, tmp_path):
     first, second = (
         {"Second Student_7_assignsubmission_file/lingo.ipynb": version(n, "lingo")} for n in "12"

@@ -176,6 +176,30 @@ def test_marks_by_hand_survive_and_no_stale_mark_does(course, tmp_path):
     assert standing(course)["kept"] == "needs attention"
 
 
+def test_marks_by_hand_belong_to_the_prose_that_they_were_given_for(course):
+    def graded_with(prose, **others):
+        files = games(**others)
+        files["mastermind.ipynb"]["cells"] += [{"cell_type": "markdown", "metadata": {}, "source": prose}]
+        hand_in(course, "student-01", files)
+        grade(course, "01-games")
+        return standing(course)["student-01"]
+
+    graded_with("A draft")
+    mark_style(course, "student-01", 3)
+    assert graded_with("A draft", lingo={"turns = 1": "turns = 1  # the other notebook"}) == 88
+    assert graded_with("A full report") == "needs attention"
+
+
+def test_a_hand_in_that_no_longer_counts_has_no_feedback(new_course, tmp_path):
+    course = new_course('[assignments."01-games"]\nteams = true\n')
+    import_roster(course, write_files(tmp_path, {"a.csv": "id,team\nfirst,Red\nsecond,Red\n"}) / "a.csv")
+    for day, student in enumerate(["first", "second"], start=1):
+        files = {"lingo.ipynb": games(lingo=f"day = {day}")["lingo.ipynb"]}
+        hand_in(course, student, files | {"timestamp.txt": f"2027-02-0{day} 12:00 UTC"})
+        grade(course, "01-games")
+        assert [path.parent.name for path in course.state.glob("feedback/*/01-games")] == [student]
+
+
 def test_a_fault_of_the_grader_is_nobodys_zero(course):
     hand_in(course, "student-01", games())
     grader = course.graders("01-games") / "lingo.py"

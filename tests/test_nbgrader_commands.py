@@ -72,3 +72,19 @@ def test_an_ordinary_assignment_is_graded_by_nbgraders_own_execution(course, cap
     assert well and "2 graded" in report
     assert scores(course, "extra") == {"partly": 2, "right": 5}
     assert "NOT confined" in capsys.readouterr().err
+
+    with gradebook.opened(course) as book:
+        by_hand = book.find_grade("three", "quiz", "extra", "partly")
+        by_hand.manual_score, by_hand.needs_manual_grade = 1, False
+        book.db.commit()
+    assert "graded, 3 of 5" in grade(course, "extra", "partly")[0], "an appeal leaves a mark by hand alone"
+
+    untouched = json.loads(course.released("extra")["quiz"].read_bytes())
+    hand_in(course, "copied", {"quiz.ipynb": untouched, "quiz-Copy1.ipynb": released}, "extra")
+    cell(released, "double")["source"] = "from helper import twice as double"
+    hand_in(course, "helped", {"quiz.ipynb": released, "helper-1.py": "twice = (2).__mul__"}, "extra")
+    hand_in(course, "partly", {"quiz.ipynb": untouched}, "extra")
+    report, _ = grade(course, "extra")
+    assert "copied: 2 files hold versions of quiz.ipynb" in report
+    assert "helped: quiz.ipynb needs something that is not beside it: No module named 'helper'" in report
+    assert "partly: marks by hand in quiz are for an earlier hand-in" in report

@@ -6,7 +6,7 @@ from typing import Literal
 from nbgrader.api import Gradebook, SubmittedAssignment
 
 from autograder.course import Course
-from autograder.grading import gradebook, lateness, teams
+from autograder.grading import gradebook, lateness, ordinary, teams
 from autograder.grading.handins import Handin
 from autograder.grading.records import Record, work_digest
 from autograder.grading.timing import lateness_in_words
@@ -55,6 +55,7 @@ def current_records(entry: SubmittedAssignment | None, handin: Handin) -> dict[s
         record = records[notebook.name]
         if record.work != work or not (record.problem or record.scores == gradebook.auto_scores(notebook)):
             return {}
+        records[notebook.name] = replace(record, problem=record.problem or ordinary.doubt(handin, notebook))
     return records
 
 
@@ -63,7 +64,8 @@ def _account(book: Gradebook, handin: Handin, receipts: Receipts) -> Account:
     if not handin.folder().is_dir():
         if entry is None:
             return Account(student, "missing")
-        return Account(student, "needs attention", "the gradebook has an entry, but the hand-in is gone")
+        cause = "the gradebook has an entry, but the hand-in is gone: collect it again, or leave it blank"
+        return Account(student, "needs attention", cause)
     records = current_records(entry, handin)
     if entry is None or not records:
         return Account(student, "needs attention", "this hand-in has not been graded: run `pegboard grade`")

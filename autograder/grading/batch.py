@@ -3,19 +3,16 @@
 import json
 import shutil
 import sys
-from collections.abc import Iterator
 
 from nbgrader.api import Gradebook
-from nbgrader.converters import Autograde
 
-from autograder import nbgrader_steps
 from autograder.building import build
 from autograder.confinement import confine
 from autograder.course import Course
-from autograder.grading import gradebook, lateness, teams
+from autograder.grading import gradebook, lateness, ordinary, teams
 from autograder.grading.accounts import accounts, current_records
 from autograder.grading.feedback import update_feedback
-from autograder.grading.handins import Handin, look_through
+from autograder.grading.handins import Handin
 from autograder.grading.marking import mark_notebook
 from autograder.grading.records import Record, graders_digest, work_digest
 from autograder.grading.summary import appeal, summary
@@ -51,7 +48,7 @@ def grade(
         hidden = course.graders(assignment).is_dir()
         if due and (warning := confine(course.root)[1] if hidden else ORDINARY.format(assignment)):
             print(warning, file=sys.stderr)
-        for handin, result in workers.map(mark_handin, due, "Grading") if hidden else _execute(due):
+        for handin, result in workers.map(mark_handin, due, "Grading") if hidden else ordinary.execute(due):
             if isinstance(result, BaseException):
                 record = Record(work_digest(handin.folder()), problem=f"grading broke off: {result}")
                 result = dict.fromkeys(course.released(assignment), record)
@@ -92,18 +89,3 @@ def _is_graded(book: Gradebook, handin: Handin, graders: str) -> bool:
     records = current_records(gradebook.submission(book, handin), handin).values()
     settled = all(record.graders == graders and not record.problem for record in records)
     return bool(records) and settled and handin.folder("autograded").is_dir()
-
-
-def _execute(handins: list[Handin]) -> Iterator[tuple[Handin, BaseException]]:
-    """Have nbgrader grade an ordinary assignment, and yield the failures. It enters the marks itself."""
-    for number, handin in enumerate(handins, start=1):
-        print(f"Grading {handin.student} ({number}/{len(handins)})", file=sys.stderr)
-        try:
-            contents = look_through(handin.folder(), handin.course, handin.assignment)
-            for name, found in contents.work.items():
-                if (found or contents.unclaimed) and not (handin.folder() / f"{name}.ipynb").exists():
-                    raise ValueError(f"no file is called {name}.ipynb, but one of the others may hold it")
-            names = {"assignment_id": handin.assignment, "student_id": handin.student}
-            nbgrader_steps.run(Autograde, handin.course, **names)
-        except ValueError as error:
-            yield handin, error

@@ -23,6 +23,8 @@ def update_feedback(
     shown = {}
     for account in found:
         handin = Handin(course, assignment, account.handed_in_by or account.student)
+        if account.handed_in_by:  # so a hand-in of this student's own does not count
+            shutil.rmtree(course.folder("feedback", account.student, assignment), ignore_errors=True)
         if account.status != "graded":
             shutil.rmtree(handin.folder("feedback"), ignore_errors=True)
             continue

@@ -2,7 +2,6 @@
 
 import shutil
 from collections.abc import Iterable
-from dataclasses import replace
 from datetime import datetime
 
 from nbgrader.api import Gradebook, MissingEntry, SubmittedAssignment, SubmittedNotebook
@@ -11,7 +10,7 @@ from autograder.course import Course
 from autograder.grading import lateness
 from autograder.grading.cells import grade_id, role
 from autograder.grading.handins import Handin, released_notebook
-from autograder.grading.records import Record, graders_digest, work_digest
+from autograder.grading.records import Record
 
 
 def opened(course: Course) -> Gradebook:
@@ -71,13 +70,12 @@ def enter(book: Gradebook, handin: Handin, records: dict[str, Record]) -> None:
             entry = book.add_submission(handin.assignment, handin.student)
     for notebook in entry.notebooks:
         if record := records.get(notebook.name):
-            earlier = Record.load(handin, notebook.name).answers
-            records[notebook.name] = record = replace(record, answers=record.answers or earlier)
+            earlier = Record.load(handin, notebook.name)
             for grade in notebook.grades:
                 grade.auto_score = record.scores.get(grade.name)
                 if grade.manual_score is None:
                     grade.needs_manual_grade = grade.auto_score is None
-                elif earlier != record.answers:
+                elif not record.same_answers(earlier):
                     grade.needs_manual_grade = True  # it was given for other work
             for comment in notebook.comments:
                 comment.auto_comment = "No response." if comment.name in record.blank else None
@@ -85,16 +83,6 @@ def enter(book: Gradebook, handin: Handin, records: dict[str, Record]) -> None:
     book.db.commit()
     for name, record in records.items():
         record.save(handin, name)
-
-
-def note_ordinary(book: Gradebook, handin: Handin) -> None:
-    """Make records of the marks that nbgrader's own execution gave."""
-    entry = book.find_submission(handin.assignment, handin.student)
-    digests = work_digest(handin.folder()), graders_digest(handin.course, handin.assignment)
-    charge_for_lateness(entry, handin)
-    book.db.commit()
-    for notebook in entry.notebooks:
-        Record(*digests, scores=auto_scores(notebook)).save(handin, notebook.name)
 
 
 def charge_for_lateness(entry: SubmittedAssignment, handin: Handin) -> None:

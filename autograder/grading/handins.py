@@ -43,7 +43,7 @@ class Handin:
             zone, terms = self.course.settings.course.timezone, self.course.settings.terms(self.assignment)
             return in_utc(time, zone) if time.tzinfo or zone or terms.has_deadline else None
         except ValueError as error:
-            raise ValueError(f"timestamp.txt: {error}") from None
+            raise ValueError(f"{self.student}'s timestamp.txt: {error}") from None
 
 
 def released_notebook(course: Course, assignment: str, name: str) -> Notebook:

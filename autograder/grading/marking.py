@@ -10,7 +10,7 @@ from autograder.grading.cells import Cell, Notebook, grade_id, is_test, role
 from autograder.grading.handins import Handin, look_through, released_notebook
 from autograder.grading.hidden_graders import GraderFault, run_graders
 from autograder.grading.reading import Work
-from autograder.grading.records import Record, digest, graders_digest, work_digest
+from autograder.grading.records import Record, file_digest, graders_digest, work_digest
 from autograder.grading.repair import Choice, Match, note_cell
 from pegboard.checks.report import Outcome, Report
 from pegboard.checks.subject import Subject
@@ -67,8 +67,8 @@ def mark_notebook(handin: Handin, name: str) -> tuple[Notebook, Record]:
     else:
         notes = [f"{name}.ipynb was not handed in."]
     cells = best.match.rebuilt(best.choice) if found else released["cells"]
-    texts = [cell["source"] for cell in cells if cell["cell_type"] == "code" or grade_id(cell)]
-    record = replace(_scored(record, best, problem), answers=digest(texts), notes=notes)
+    answers = file_digest(best.work.path) if found else ""
+    record = replace(_scored(record, best, problem), answers=answers, notes=notes)
     awards = load_awards(handin.course, handin.assignment)
     for cell in released["cells"]:
         share = awards.get(grade_id(cell), {}).get(handin.student)

@@ -10,6 +10,7 @@ from autograder.confinement import ENGINE
 from autograder.course import Course
 from autograder.grading.awards import load_awards
 from autograder.grading.handins import Handin, files_in
+from autograder.lms.layouts import RECEIPT
 from pegboard.checks.report import Outcome
 from pegboard.running.child import LIBRARY
 
@@ -18,7 +19,7 @@ from pegboard.running.child import LIBRARY
 class Record:
     work: str = ""  # digest of the hand-in
     graders: str = ""  # digest of all else that the marks depend on
-    answers: str = ""  # digest of this notebook's code and answers, to which marks by hand belong
+    answers: str = ""  # digest of the file that was marked, to which marks by hand belong
     scores: dict[str, float | None] = field(default_factory=dict)  # by cell; None is for a person to give
     blank: list[str] = field(default_factory=list)  # answer cells with no response
     outcomes: list[Outcome] = field(default_factory=list)
@@ -30,6 +31,10 @@ class Record:
         data = stored.load(handin.folder("records") / f"{notebook}.json")
         outcomes = [Outcome(**each) for each in data.pop("outcomes", [])]
         return cls(**data, outcomes=outcomes)
+
+    def same_answers(self, earlier: "Record") -> bool:
+        """Whether marks by hand that were given then still hold."""
+        return self.work == earlier.work or self.answers == earlier.answers != ""
 
     def save(self, handin: Handin, notebook: str) -> None:
         stored.save(handin.folder("records") / f"{notebook}.json", asdict(self))
@@ -44,12 +49,20 @@ def digest(parts: Iterable[str | bytes]) -> str:
     return total.hexdigest()
 
 
-def work_digest(folder: Path, without: str = "") -> str:
-    def each(path: Path) -> str:
-        with path.open("rb") as file:
-            return path.relative_to(folder).as_posix() + hashlib.file_digest(file, "sha256").hexdigest()
+def file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
-    return digest(each(path) for path in files_in(folder) if path != folder / without)
+
+def work_digest(folder: Path) -> str:
+    return digest(path.relative_to(folder).as_posix() + file_digest(path) for path in files_in(folder))
+
+
+def content_digest(folder: Path) -> str:
+    """Alike for the same work sent again, although an LMS renames its notebooks or adds a new receipt."""
+    paths = [path for path in files_in(folder) if path != folder / RECEIPT]
+    names = {path: "" if path.suffix == ".ipynb" else path.relative_to(folder).as_posix() for path in paths}
+    return digest(sorted({name + file_digest(path) for path, name in names.items()}))
 
 
 def graders_digest(course: Course, assignment: str) -> str:

@@ -1,11 +1,13 @@
 """Whose hand-in counts for whom. In a team assignment, the team's last hand-in counts for each member."""
 
 from collections import defaultdict
+from contextlib import suppress
+from datetime import datetime
 
 from autograder.course import Course
 from autograder.grading import lateness
 from autograder.grading.handins import Handin, look_through
-from autograder.grading.records import work_digest
+from autograder.grading.records import content_digest
 from autograder.lms.roster import teams_in
 
 
@@ -28,10 +30,13 @@ def _last(handins: list[Handin]) -> list[Handin]:
     ]
     handins = with_work or handins
     own = lateness.deadlines(handins[0].course, handins[0].assignment, handins[0].student)
-    times = {each: each.time() for each in handins}
+    times: dict[Handin, datetime | None] = dict.fromkeys(handins)
+    for each in handins:
+        with suppress(ValueError):  # a time that can't be read is a matter for this team alone
+            times[each] = each.time()
     versions: dict[str, Handin] = {}
     for each in sorted(handins, key=lambda each: (times[each] is None, str(times[each]))):
-        versions.setdefault(work_digest(each.folder()), each)  # the same work again is not a later hand-in
+        versions.setdefault(content_digest(each.folder()), each)  # the same work again is no later hand-in
     if not all(times[each] for each in versions.values()):
         return list(versions.values())
     in_time = [each for each in versions.values() if not lateness.is_past_cutoff(own, times[each])]

@@ -6,6 +6,7 @@ from pathlib import Path
 from autograder import nbgrader_steps
 from autograder.grading import lateness
 from autograder.grading.handins import Handin
+from autograder.lms.ledger import Ledger
 from autograder.lms.receipts import Receipts
 from autograder.lms.roster import team_of
 from autograder.settings import parse_time
@@ -15,8 +16,11 @@ def lateness_in_words(handin: Handin, receipts: Receipts) -> str:
     """Any lateness. A ValueError says why it can't be settled."""
     course, assignment, time = handin.course, handin.assignment, handin.time()
     own = lateness.deadlines(course, assignment, handin.student)
-    if time is None and handin.student in receipts.late and (own.late_penalty or own.cutoff):
-        raise ValueError("the LMS calls this hand-in late, but gives no time: collect again with --times")
+    if time is None and (own.late_penalty or own.cutoff):
+        if handin.student in receipts.late:
+            raise ValueError("the LMS calls this hand-in late, but gives no time: collect again with --times")
+        if Ledger(course, assignment).follows_a_late_one(handin.student):
+            raise ValueError("this hand-in has no time, and replaces a late one: collect again with --times")
     for member in team_of(course, assignment, handin.student):
         _check_exchange(Handin(course, assignment, member))
     return lateness.penalty(own, time)[1]

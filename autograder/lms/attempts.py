@@ -7,10 +7,9 @@ from datetime import datetime
 from pathlib import Path
 
 from autograder.grading.handins import Handin, files_in, look_through
-from autograder.grading.records import work_digest
+from autograder.grading.records import content_digest
 from autograder.lms.archives import ONE_HANDIN, Allowance, check_size, free_name, unpack
 from autograder.lms.download import File
-from autograder.lms.layouts import RECEIPT
 from autograder.lms.ledger import Attempt
 from autograder.settings import in_utc, parse_time
 
@@ -32,7 +31,7 @@ def attempts_in(handin: Handin, files: list[File], scratch: Path) -> list[tuple[
         stamped = parse_time(stamps[-1].path.read_text(encoding="utf-8-sig").strip()) if stamps else None
         attempt = Attempt(
             handin.student,
-            attempt_digest(folder),
+            content_digest(folder),
             sent=_written(handin, sent),
             stamped=_written(handin, stamped),
             team=max(file.team for file in own),
@@ -42,11 +41,6 @@ def attempts_in(handin: Handin, files: list[File], scratch: Path) -> list[tuple[
         )
         found.append((attempt, folder, own))
     return found
-
-
-def attempt_digest(folder: Path) -> str:
-    """Blackboard's receipt differs each time, even if the work does not."""
-    return work_digest(folder, without=RECEIPT)
 
 
 def stamp_in(folder: Path) -> str:

@@ -3,8 +3,8 @@
 import tempfile
 from collections import Counter, defaultdict
 from dataclasses import replace
-from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 from nbgrader.api import Gradebook
 
@@ -17,7 +17,7 @@ from autograder.lms.placing import Placer
 from autograder.lms.receipts import Receipts
 from autograder.lms.roster import load_roster, teams_in
 from autograder.lms.tables import write_table
-from autograder.lms.times import read_times, times_of_handins
+from autograder.lms.times import is_worksheet, read_times, times_of_handins
 from pegboard.checks.report import printable
 
 MOST_LISTED = 30
@@ -42,10 +42,11 @@ def collect(course: Course, assignment: str, source: Path, times: Path | None = 
             )
         timed = [student for student, own in by_student.items() if any(file.origin.time for file in own)]
         given, unused = times_of_handins(given, list(by_student), timed, teams)
+        kind = "sent" if times and is_worksheet(times) else "given"
+        details = {student: {kind: time.isoformat()} for student, time in given.items()}
         with gradebook.opened(course) as book:
-            outcomes = _take_in(
-                book, Placer(course, assignment), by_student, given, Path(scratch, "attempts")
-            )
+            placer = Placer(course, assignment)
+            outcomes = _take_in(book, placer, by_student, details, Path(scratch, "attempts"))
         receipts = Receipts.load(course, assignment)
         receipts.unplaced = [str(file.name) for file in files if file.fate == "not placed"]
         receipts.save(course, assignment)
@@ -59,10 +60,10 @@ def _take_in(
     book: Gradebook,
     placer: Placer,
     by_student: dict[str, list[File]],
-    given: dict[str, datetime],
+    details: dict[str, dict[str, Any]],
     scratch: Path,
 ) -> dict[str, str]:
-    """Enter the attempts, and make the hand-ins. Return what came of each."""
+    """Enter the attempts, each student's last with its `details`. Make the hand-ins, and say how it went."""
     ledger, entered = placer.ledger, defaultdict[str, dict[int, list[File]]](dict)
     for student, files in sorted(by_student.items()):
         try:
@@ -73,16 +74,15 @@ def _take_in(
             continue
         placer.adopt(student)
         for attempt, folder, own in found:
-            if student in given and attempt is found[-1][0]:
-                attempt = replace(attempt, given=given[student].isoformat())
+            if attempt is found[-1][0]:
+                attempt = replace(attempt, **details.get(student, {}))
             attempt = ledger.add(attempt, folder)
             entered[attempt.student][attempt.number] = own
         for file in (file for file in files if not file.fate):
             file.settle("ignored", "a later attempt counts")
     placer.save()  # if the rest is cut short, the next command finishes it
     outcomes = {}
-    for student in sorted({*entered, *placer.outdated()}):
-        placer.adopt(student)
+    for student in sorted({*entered, *placer.adopt_all()}):
         outcome, used = placer.place(book, student)
         unused = entered[student].keys() - {each.number for each in used}
         for attempt in (each for each in ledger.attempts if each.number in unused):

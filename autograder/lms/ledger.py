@@ -7,6 +7,7 @@ or team can leave the wrong attempt counting.
 import shutil
 from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
+from itertools import accumulate
 from pathlib import Path
 
 from autograder import stored
@@ -14,14 +15,12 @@ from autograder.course import Course
 from autograder.grading import lateness
 from autograder.lms.roster import teams_in
 
-LONG_AGO = datetime.min.replace(tzinfo=UTC)
-
 
 @dataclass(frozen=True)
 class Attempt:
     student: str
     digest: str
-    sent: str = ""  # the time in the LMS's file names, which may lack a zone
+    sent: str = ""  # the time by the LMS's word, which may lack a zone
     stamped: str = ""  # the time in a timestamp.txt
     given: str = ""  # the time that the instructor gave
     team: str = ""  # if it came under the team's name
@@ -34,6 +33,21 @@ class Attempt:
     def time(self) -> datetime | None:
         written = self.given or self.sent or self.stamped
         return datetime.fromisoformat(written) if written else None
+
+    def is_also(self, new: "Attempt") -> bool:
+        """Whether this is the same work, and not sent again at another time."""
+        same_time = self.sent in ("", new.sent) or (not new.sent and new.prefix == self.prefix)
+        return (self.student, self.digest) == (new.student, new.digest) and same_time
+
+    def updated(self, new: "Attempt") -> "Attempt":
+        return replace(
+            self if 0 < new.upload < self.upload else new,
+            sent=new.sent or self.sent,
+            stamped=new.stamped or self.stamped,
+            given=new.given or self.given,
+            late=self.late and (new.late or not new.upload),  # the same work again is no later
+            number=self.number,
+        )
 
 
 class Ledger:
@@ -54,25 +68,27 @@ class Ledger:
         return self._home / str(attempt.number)
 
     def add(self, new: Attempt, files: Path) -> Attempt:
-        """Keep an attempt and a copy of its files. One that is known only has its details updated."""
+        """Keep an attempt. One that is known only has its details updated."""
         mates = [each.student for each in self.attempts if new.team and each.team == new.team]
         new = replace(new, student=mates[0] if mates else new.student)
         for place, old in enumerate(self.attempts):
-            if (old.student, old.digest) == (new.student, new.digest) and old.sent in ("", new.sent):
-                new = replace(
-                    new,
-                    stamped=new.stamped or old.stamped,
-                    given=new.given or old.given,
-                    late=new.late and old.late,  # the same work again is no later
-                    number=old.number,
-                )
-                del self.attempts[place]
-                self.attempts.insert(place if new.time else len(self.attempts), new)
-                return new
-        numbers = [int(path.name) for path in self._home.glob("[0-9]*")]
-        self.attempts.append(new := replace(new, number=max(numbers, default=0) + 1))
-        shutil.copytree(files, self.folder(new), symlinks=True)
+            if old.is_also(new):
+                self.attempts[place] = known = old.updated(new)
+                since = [each for each in self.attempts[place + 1 :] if each.student == new.student]
+                # A return to earlier work is heeded, but a second collection must not undo a correction.
+                back_in_lms = new.prefix and any(each.prefix for each in since)
+                if not known.time and (back_in_lms or bool(new.prefix) != bool(old.prefix)):
+                    self.attempts.append(self.attempts.pop(place))
+                return known
+        self.attempts.append(new := self.with_files(new, files))
         return new
+
+    def with_files(self, attempt: Attempt, files: Path) -> Attempt:
+        """The attempt with a new folder, which holds a copy of these files."""
+        numbers = [int(path.name) for path in self._home.glob("[0-9]*")]
+        attempt = replace(attempt, number=max(numbers, default=0) + 1)
+        shutil.copytree(files, self.folder(attempt), symlinks=True)
+        return attempt
 
     def ranked(self, student: str) -> list[Attempt]:
         """The attempts from before the cutoff, or all if there are none such, the last first.
@@ -81,24 +97,30 @@ class Ledger:
         """
         own = [each for each in self.attempts if each.student == student]
         own = [each for each in own if not self.too_late(each)] or own
-        keys, latest, upload = {}, LONG_AGO, 0
-        for place, each in enumerate(own):
-            # A time that excuses an attempt must not move it behind an earlier one.
-            time = self._comparable(datetime.fromisoformat(each.sent) if each.sent else each.time)
-            keys[each] = time or latest, each.upload or upload, place
-            latest, upload = max(latest, time or latest), max(upload, each.upload)
+        own = _in_order(own, [each.upload for each in own])
+        # A time that excuses an attempt must not move it behind an earlier one.
+        times = [datetime.fromisoformat(each.sent) if each.sent else each.time for each in own]
         kept: list[Attempt] = []
-        for each in sorted(own, key=keys.__getitem__):
+        for each in _in_order(own, list(map(self._seconds, times))):
             if each.given or not kept or kept[-1].digest != each.digest:
                 kept.append(each)
         return kept[::-1]
+
+    def follows_a_late_one(self, student: str) -> bool:
+        """Whether an attempt was late, unless Canvas, which flags its own, gave the last one."""
+        own = lateness.deadlines(self.course, self.assignment, student)
+        return not any(each.upload for each in self.ranked(student)[:1]) and any(
+            lateness.penalty(own, lateness.moment(each.time, self.course))[0] if each.time else each.late
+            for each in self.attempts
+            if each.student == student
+        )
 
     def too_late(self, attempt: Attempt) -> bool:
         own = lateness.deadlines(self.course, self.assignment, attempt.student)
         return lateness.is_past_cutoff(own, lateness.moment(attempt.time, self.course))
 
-    def _comparable(self, time: datetime | None) -> datetime | None:
-        return time and (lateness.moment(time, self.course) or time.replace(tzinfo=UTC))
+    def _seconds(self, time: datetime | None) -> float:
+        return (lateness.moment(time, self.course) or time.replace(tzinfo=UTC)).timestamp() if time else 0
 
     def _follow_teams(self) -> None:
         """A team's work is filed under one member. If that member leaves, it stays with the team."""
@@ -108,3 +130,9 @@ class Ledger:
             for each in self.attempts
             for members in [teams.get(each.team, (each.student,))]
         ]
+
+
+def _in_order(attempts: list[Attempt], keys: list[float]) -> list[Attempt]:
+    """Sorted by the keys. An attempt whose key is 0 stays behind all that are ahead of it now."""
+    filled = [key or highest for key, highest in zip(keys, accumulate(keys, max), strict=True)]
+    return [attempts[place] for place in sorted(range(len(attempts)), key=filled.__getitem__)]

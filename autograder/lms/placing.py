@@ -2,6 +2,7 @@
 
 import shutil
 import tempfile
+from heapq import merge
 from pathlib import Path
 
 from nbgrader.api import Gradebook
@@ -9,9 +10,9 @@ from nbgrader.api import Gradebook
 from autograder.course import Course
 from autograder.grading import gradebook, lateness
 from autograder.grading.handins import Contents, Handin, files_in, look_through
-from autograder.grading.records import work_digest
+from autograder.grading.records import content_digest, work_digest
 from autograder.lms.archives import free_name
-from autograder.lms.attempts import STAMP, attempt_digest, name_properly, stamp_in
+from autograder.lms.attempts import STAMP, name_properly, stamp_in
 from autograder.lms.ledger import Attempt, Ledger
 from autograder.lms.receipts import Receipts
 from autograder.lms.roster import team_of
@@ -24,8 +25,7 @@ def follow_settings(course: Course, assignment: str) -> None:
     if Placer(course, assignment).outdated():
         with course.locked(), gradebook.opened(course) as book:
             placer = Placer(course, assignment)
-            for student in placer.outdated():
-                placer.adopt(student)
+            for student in placer.adopt_all():
                 placer.place(book, student)
 
 
@@ -42,21 +42,37 @@ class Placer:
         self.ledger.save()
 
     def outdated(self) -> list[str]:
-        students = {*self.ledger.placed, *(each.student for each in self.ledger.attempts)}
+        """The students whose hand-in is not what their attempts, and their team's, would make."""
+        known = {*self.ledger.placed, *(each.student for each in self.ledger.attempts)}
         return sorted(
-            each for each in students if self.ledger.placed.get(each, {}).get("plan") != self._plan(each)
+            each
+            for each in known
+            if self._foreign(each) or self.ledger.placed.get(each, {}).get("plan") != self._plan(each)
         )
 
     def adopt(self, student: str) -> None:
-        """A hand-in that came another way, as through Formgrader or an edit by hand, is an attempt too."""
-        folder, placed = self._handin(student).folder(), self.ledger.placed.get(student, {})
-        if folder.is_dir() and (digest := work_digest(folder)) != placed.get("work"):
-            prefix, late = self.receipts.prefixes.get(student, ""), student in self.receipts.late
-            attempt = Attempt(
-                student, attempt_digest(folder), stamped=stamp_in(folder), prefix=prefix, late=late
-            )
-            self.ledger.add(attempt, folder)
-            self.ledger.placed[student] = {"work": digest}
+        """Enter what has reached submitted/ another way, for the student and for any team-mates.
+
+        Files that changed under the same time are an edit of that attempt. Anything else is a new one.
+        """
+        for member in self._foreign(student):
+            folder, placed = self._handin(member).folder(), self.ledger.placed.get(member, {})
+            attempts, stamp = self.ledger.attempts, stamp_in(folder)
+            numbers = [str(each.number) for each in attempts]
+            if placed.get("stamp") == stamp and placed["attempt"] in numbers:
+                edited = numbers.index(placed["attempt"])
+                attempts[edited] = self.ledger.with_files(attempts[edited], folder)
+            else:
+                prefix, late = self.receipts.prefixes.get(member, ""), member in self.receipts.late
+                new = Attempt(member, content_digest(folder), stamped=stamp, prefix=prefix, late=late)
+                attempts.append(self.ledger.with_files(new, folder))
+            self.ledger.placed[member] = {"work": work_digest(folder)}
+
+    def adopt_all(self) -> list[str]:
+        """Adopt what is foreign among the outdated hand-ins. Return those that are outdated then."""
+        for student in self.outdated():
+            self.adopt(student)
+        return self.outdated()
 
     def place(self, book: Gradebook, student: str) -> tuple[str, list[Attempt]]:
         """Say what came of it, and which attempts gave the work. The first of them gives the time."""
@@ -82,8 +98,13 @@ class Placer:
             stamp.write_text(written, encoding="ascii")
         if outcome == "unchanged" and before and before != stamp_in(handin.folder()):
             outcome = "timed anew"
-        self.ledger.placed[student] = {"plan": self._plan(student), "work": digest}
-        self.receipts.prefixes[student] = used[0].prefix
+        self.ledger.placed[student] = {
+            "plan": self._plan(student),
+            "work": digest,
+            "attempt": str(used[0].number),
+            "stamp": stamp_in(handin.folder()),
+        }
+        self.receipts.prefixes[student] = used[0].prefix or self.receipts.prefixes.get(student, "")
         others = [each for each in self.receipts.late if each != student]
         self.receipts.late = [*others, student] if used[0].late else others
         self.save()
@@ -97,7 +118,8 @@ class Placer:
         with_work = (each for each in ranked if self._contents(self.ledger.folder(each)).may_hold_work)
         used = [next(with_work, ranked[0])]
         shutil.copytree(self.ledger.folder(used[0]), folder, symlinks=True)
-        for lender in ranked[ranked.index(used[0]) + 1 :] + mates:
+        earlier = ranked[ranked.index(used[0]) + 1 :]
+        for lender in merge(earlier, mates, key=lambda each: self._stamp(each) or "unknown", reverse=True):
             contents = self._contents(folder)
             lacking = [name for name, found in contents.work.items() if not found]
             if not lacking or contents.damaged or not contents.may_hold_work:
@@ -125,6 +147,15 @@ class Placer:
             keep = free_name(handin.folder("replaced") / "hand-in")
             keep.parent.mkdir(parents=True, exist_ok=True)
             handin.folder().rename(keep)
+
+    def _foreign(self, student: str) -> list[str]:
+        """The members of the student's team whose hand-in was written by Formgrader, say, or an editor."""
+        return [
+            member
+            for member in team_of(self.course, self.assignment, student)
+            if (folder := self._handin(member).folder()).is_dir()
+            and work_digest(folder) != self.ledger.placed.get(member, {}).get("work")
+        ]
 
     def _plan(self, student: str) -> str:
         """All that a hand-in is made from."""

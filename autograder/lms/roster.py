@@ -92,7 +92,7 @@ def import_roster(course: Course, path: Path) -> str:
     with course.locked(), gradebook.opened(course) as book:
         roster = load_roster(course)
         before = {_loosely(name): name for name in roster}
-        ids = {student.id for student in listed}
+        ids, teams_before = {student.id for student in listed}, _team_by_student(course)
         listed = [_reconciled(course, book, student, roster, ids) for student in listed]
         for student in listed:
             if student.id not in roster and (twin := before.get(_loosely(student.id))):
@@ -112,7 +112,19 @@ def import_roster(course: Course, path: Path) -> str:
     if teams:
         [(name, size)] = teams.most_common(1)
         report += f"\nThe largest team, {name}, has {size}. A team shares one project, and its mark."
+    now = _team_by_student(course)
+    if moved := sorted({student for student, _ in teams_before.items() ^ now.items()}):
+        report += (
+            f"\nTeam work is handed in already, and its marks follow the new teams of: {', '.join(moved)}"
+        )
     return printable(report)
+
+
+def _team_by_student(course: Course) -> dict[str, frozenset[str]]:
+    """Each student's team-mates, if any team assignment has hand-ins."""
+    begun = [name for name in course.assignments() if course.handed_in(name)]
+    teams = [members for name in begun for members in teams_in(course, name).values()]
+    return {student: frozenset(members) for members in teams for student in members}
 
 
 def _reconciled(

@@ -11,7 +11,8 @@ from autograder.lms.roster import IDS, load_roster, student_id
 from autograder.lms.tables import first_of, read_table
 from autograder.settings import in_utc, parse_time
 
-HEADINGS = ("time", "timestamp", "submitted", "submittedat", "lastmodifiedsubmission")
+MOODLES = "lastmodifiedsubmission"
+HEADINGS = ("time", "timestamp", "submitted", "submittedat", MOODLES)
 NO_TIME = ("", "-")
 # The year comes first or the month is a word, so a day can't be taken for a month. No zone is named.
 SPELT_OUT = re.compile(
@@ -38,6 +39,11 @@ def read_times(course: Course, path: Path) -> dict[str, datetime]:
         except ValueError as error:
             raise ValueError(f"{path.name}, line {line}: {error}") from None
     return times
+
+
+def is_worksheet(path: Path) -> bool:
+    """Moodle's times move whenever a student saves, so they are no correction by the instructor."""
+    return any(MOODLES in row for _, row in read_table(path, IDS))
 
 
 def times_of_handins(
