@@ -192,6 +192,49 @@ def test_what_formgrader_collects_afterwards_is_one_more_attempt(course, take_in
     assert standing(course) == (["other", "second"], "1 day late, less 10%")
 
 
+def test_formgrader_collecting_the_same_work_again_changes_nothing(course, take_in, tmp_path):
+    wrong = {"lingo.ipynb": version("wrong", "lingo")}
+    through_formgrader(course, "002", 2, wrong)
+    take_in({"002/lingo.ipynb": wrong["lingo.ipynb"]}, times_file(tmp_path, "002,2027-06-01 09:00"))
+    through_formgrader(course, "002", 2, wrong)
+    assert standing(course) == (["wrong"], "")
+    take_in({"002/lingo.ipynb": version("right", "lingo")})
+    for day in 2, 3:
+        through_formgrader(course, "002", day, wrong)
+        assert standing(course) == (["right"], "")
+
+
+@pytest.mark.parametrize(
+    ("days", "excuse", "time"), [((1, 2), None, "11:00"), ((2,), "09:00", "09:00")], ids=["twice", "excused"]
+)
+def test_a_correction_with_the_originals_time_counts(course, take_in, tmp_path, days, excuse, time):
+    for day in days:
+        take_in(blackboard(day, "wrong"), excuse and times_file(tmp_path, f"002,2027-06-01 {excuse}"))
+    take_in({"002/lingo.ipynb": version("right", "lingo")}, times_file(tmp_path, f"002,2027-06-01 {time}"))
+    assert standing(course) == (["right"], "")
+
+
+def test_a_correction_may_just_rename_notebooks(course, take_in):
+    first, second = version("first", "lingo"), version("second", "lingo")
+    take_in({"s_502_1_lingo.ipynb": first, "s_502_2_copy.ipynb": second})
+    take_in({"002/lingo.ipynb": second, "002/old.ipynb": first})
+    assert "# second" in (course.folder("submitted", "002", "01-games") / "lingo.ipynb").read_text("utf-8")
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_collecting_any_download_again_changes_nothing(course, take_in, seed):
+    rng, downloads = random.Random(seed), []
+    for step in range(1, 5):
+        game, label = rng.choice(["lingo", "mastermind"]), rng.choice("ab")
+        canvas = {f"s_{'LATE_' * (step > 3)}502_900{step}_{game}-{step}.ipynb": version(label, game)}
+        sent = canvas if seed % 2 else blackboard(step, label, game)
+        downloads.append(sent if rng.random() < 0.7 else {f"002/{game}.ipynb": version(step, game)})
+        take_in(downloads[-1])
+        before = standing(course)
+        take_in(rng.choice(downloads))
+        assert standing(course) == before
+
+
 def in_a_team(course, folder):
     course = with_settings(course, SETTINGS + "teams = true\n")
     import_roster(course, write_files(folder, {"teams.csv": "id,team\n002,Red\n003,Red\n"}) / "teams.csv")
@@ -227,6 +270,8 @@ def test_a_team_mates_copy_makes_nobody_late(course, tmp_path):
         files |= {f"{start}.txt": f"A receipt for {start}", f"{start}_lingo.ipynb": version("same", "lingo")}
     collect_files(course, tmp_path, files)
     assert standing(course, "003") == (["same"], "")
+    write_files(course.folder("submitted", "002", "01-games"), {"lingo.ipynb": version("mended", "lingo")})
+    assert standing(course, "003") == (["mended"], "")
 
 
 def test_a_bad_timestamp_holds_up_its_own_team_alone(course, tmp_path):

@@ -63,11 +63,13 @@ def test_an_ordinary_assignment_is_graded_by_nbgraders_own_execution(course, cap
         ),
     ]
     write_files(course.root, {"source/extra/quiz.ipynb": notebook("01-games/lingo") | {"cells": cells}})
+    write_files(course.root, {"source/extra/twin.ipynb": notebook("01-games/lingo") | {"cells": cells[:1]}})
     build(course)
     released = json.loads(course.released("extra")["quiz"].read_bytes())
+    twin = {"twin.ipynb": course.released("extra")["twin"].read_bytes()}  # its answer has the same id
     for student, answer in ("right", "n + n"), ("partly", "n * n"):
         cell(released, "double")["source"] = f"def double(n):\n    return {answer}"
-        hand_in(course, student, {"quiz.ipynb": released}, "extra")
+        hand_in(course, student, {"quiz.ipynb": released} | twin, "extra")
     report, well = grade(course, "extra")
     assert well and "2 graded" in report
     assert scores(course, "extra") == {"partly": 2, "right": 5}
@@ -80,10 +82,10 @@ def test_an_ordinary_assignment_is_graded_by_nbgraders_own_execution(course, cap
     assert "graded, 3 of 5" in grade(course, "extra", "partly")[0], "an appeal leaves a mark by hand alone"
 
     untouched = json.loads(course.released("extra")["quiz"].read_bytes())
-    hand_in(course, "copied", {"quiz.ipynb": untouched, "quiz-Copy1.ipynb": released}, "extra")
+    hand_in(course, "copied", {"quiz.ipynb": untouched, "quiz-Copy1.ipynb": released} | twin, "extra")
     cell(released, "double")["source"] = "from helper import twice as double"
-    hand_in(course, "helped", {"quiz.ipynb": released, "helper-1.py": "twice = (2).__mul__"}, "extra")
-    hand_in(course, "partly", {"quiz.ipynb": untouched}, "extra")
+    hand_in(course, "helped", {"quiz.ipynb": released, "helper-1.py": "twice = (2).__mul__"} | twin, "extra")
+    hand_in(course, "partly", {"quiz.ipynb": untouched} | twin, "extra")
     report, _ = grade(course, "extra")
     assert "copied: 2 files hold versions of quiz.ipynb" in report
     assert "helped: quiz.ipynb needs something that is not beside it: No module named 'helper'" in report

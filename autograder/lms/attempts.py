@@ -7,7 +7,7 @@ from datetime import datetime
 from pathlib import Path
 
 from autograder.grading.handins import Handin, files_in, look_through
-from autograder.grading.records import content_digest
+from autograder.grading.records import content_digest, work_digest
 from autograder.lms.archives import ONE_HANDIN, Allowance, check_size, free_name, unpack
 from autograder.lms.download import File
 from autograder.lms.ledger import Attempt
@@ -31,7 +31,9 @@ def attempts_in(handin: Handin, files: list[File], scratch: Path) -> list[tuple[
         stamped = parse_time(stamps[-1].path.read_text(encoding="utf-8-sig").strip()) if stamps else None
         attempt = Attempt(
             handin.student,
+            work_digest(folder),
             content_digest(folder),
+            plain=own[0].origin.layout == "folder",
             sent=_written(handin, sent),
             stamped=_written(handin, stamped),
             team=max(file.team for file in own),

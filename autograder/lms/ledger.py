@@ -19,7 +19,9 @@ from autograder.lms.roster import teams_in
 @dataclass(frozen=True)
 class Attempt:
     student: str
-    digest: str
+    digest: str  # of its files, with their names
+    content: str  # alike for the same work, whatever its notebooks are called
+    plain: bool = False  # it came in a folder of the instructor's, so it may be a correction
     sent: str = ""  # the time by the LMS's word, which may lack a zone
     stamped: str = ""  # the time in a timestamp.txt
     given: str = ""  # the time that the instructor gave
@@ -36,12 +38,16 @@ class Attempt:
 
     def is_also(self, new: "Attempt") -> bool:
         """Whether this is the same work, and not sent again at another time."""
-        same_time = self.sent in ("", new.sent) or (not new.sent and new.prefix == self.prefix)
+        if new.sent:
+            same_time = new.sent == self.sent or not (self.sent or self.stamped)
+        else:
+            same_time = not self.sent or new.plain == self.plain
         return (self.student, self.digest) == (new.student, new.digest) and same_time
 
     def updated(self, new: "Attempt") -> "Attempt":
         return replace(
             self if 0 < new.upload < self.upload else new,
+            plain=self.plain and new.plain,
             sent=new.sent or self.sent,
             stamped=new.stamped or self.stamped,
             given=new.given or self.given,
@@ -76,8 +82,8 @@ class Ledger:
                 self.attempts[place] = known = old.updated(new)
                 since = [each for each in self.attempts[place + 1 :] if each.student == new.student]
                 # A return to earlier work is heeded, but a second collection must not undo a correction.
-                back_in_lms = new.prefix and any(each.prefix for each in since)
-                if not known.time and (back_in_lms or bool(new.prefix) != bool(old.prefix)):
+                back_in_lms = not (new.plain or new.upload) and any(not each.plain for each in since)
+                if not known.time and (back_in_lms or new.plain != old.plain):
                     self.attempts.append(self.attempts.pop(place))
                 return known
         self.attempts.append(new := self.with_files(new, files))
@@ -91,33 +97,37 @@ class Ledger:
         return attempt
 
     def ranked(self, student: str) -> list[Attempt]:
-        """The attempts from before the cutoff, or all if there are none such, the last first.
-
-        One without a time comes after those that were collected before it. The same work again is left out.
-        """
+        """The attempts from before the cutoff, or all if there are none such, the last first."""
         own = [each for each in self.attempts if each.student == student]
-        own = [each for each in own if not self.too_late(each)] or own
-        own = _in_order(own, [each.upload for each in own])
-        # A time that excuses an attempt must not move it behind an earlier one.
-        times = [datetime.fromisoformat(each.sent) if each.sent else each.time for each in own]
-        kept: list[Attempt] = []
-        for each in _in_order(own, list(map(self._seconds, times))):
-            if each.given or not kept or kept[-1].digest != each.digest:
-                kept.append(each)
-        return kept[::-1]
+        return self._history([each for each in own if not self.too_late(each)] or own)[::-1]
 
     def follows_a_late_one(self, student: str) -> bool:
         """Whether an attempt was late, unless Canvas, which flags its own, gave the last one."""
         own = lateness.deadlines(self.course, self.assignment, student)
         return not any(each.upload for each in self.ranked(student)[:1]) and any(
             lateness.penalty(own, lateness.moment(each.time, self.course))[0] if each.time else each.late
-            for each in self.attempts
-            if each.student == student
+            for each in self._history([each for each in self.attempts if each.student == student])
         )
 
     def too_late(self, attempt: Attempt) -> bool:
         own = lateness.deadlines(self.course, self.assignment, attempt.student)
         return lateness.is_past_cutoff(own, lateness.moment(attempt.time, self.course))
+
+    def _history(self, attempts: list[Attempt]) -> list[Attempt]:
+        """In order of time, without repeats. One with no time comes after those collected before it."""
+        attempts = _in_order(attempts, [each.upload for each in attempts])
+        # A time that excuses an attempt must not move it, or its correction, behind an earlier one.
+        sent = {each.time: each.sent for each in attempts if each.sent}
+        written = [each.sent or sent.get(each.time) for each in attempts]
+        times = [
+            datetime.fromisoformat(text) if text else each.time
+            for each, text in zip(attempts, written, strict=True)
+        ]
+        kept: list[Attempt] = []
+        for each in _in_order(attempts, list(map(self._seconds, times))):
+            if each.given or not _repeats(each, kept):
+                kept.append(each)
+        return kept
 
     def _seconds(self, time: datetime | None) -> float:
         return (lateness.moment(time, self.course) or time.replace(tzinfo=UTC)).timestamp() if time else 0
@@ -130,6 +140,14 @@ class Ledger:
             for each in self.attempts
             for members in [teams.get(each.team, (each.student,))]
         ]
+
+
+def _repeats(attempt: Attempt, before: list[Attempt]) -> bool:
+    """Whether it is the same work again. A correction may do no more than rename a file."""
+    if attempt.plain:
+        return any(each.digest == attempt.digest for each in before[-1:])
+    sent_last = [each for each in before if not each.plain][-1:]
+    return any(each.content == attempt.content for each in before[-1:] + sent_last)
 
 
 def _in_order(attempts: list[Attempt], keys: list[float]) -> list[Attempt]:

@@ -57,16 +57,12 @@ class Placer:
         """
         for member in self._foreign(student):
             folder, placed = self._handin(member).folder(), self.ledger.placed.get(member, {})
-            attempts, stamp = self.ledger.attempts, stamp_in(folder)
-            numbers = [str(each.number) for each in attempts]
-            if placed.get("stamp") == stamp and placed["attempt"] in numbers:
-                edited = numbers.index(placed["attempt"])
-                attempts[edited] = self.ledger.with_files(attempts[edited], folder)
+            stamp = stamp_in(folder)
+            if "plan" in placed and placed["stamp"] == stamp:
+                self._take_edit(member, folder, placed["content"])
             else:
-                prefix, late = self.receipts.prefixes.get(member, ""), member in self.receipts.late
-                new = Attempt(member, content_digest(folder), stamped=stamp, prefix=prefix, late=late)
-                attempts.append(self.ledger.with_files(new, folder))
-            self.ledger.placed[member] = {"work": work_digest(folder)}
+                self._take_attempt(member, folder, stamp)
+            self.ledger.placed[member] = {"work": work_digest(folder), "stamp": stamp}
 
     def adopt_all(self) -> list[str]:
         """Adopt what is foreign among the outdated hand-ins. Return those that are outdated then."""
@@ -101,7 +97,7 @@ class Placer:
         self.ledger.placed[student] = {
             "plan": self._plan(student),
             "work": digest,
-            "attempt": str(used[0].number),
+            "content": used[0].content,
             "stamp": stamp_in(handin.folder()),
         }
         self.receipts.prefixes[student] = used[0].prefix or self.receipts.prefixes.get(student, "")
@@ -109,6 +105,23 @@ class Placer:
         self.receipts.late = [*others, student] if used[0].late else others
         self.save()
         return outcome, used
+
+    def _take_edit(self, student: str, folder: Path, content: str) -> None:
+        """Every attempt of the team's that held this work gets the edited files, and keeps its identity."""
+        team = team_of(self.course, self.assignment, student)
+        self.ledger.attempts = [
+            self.ledger.with_files(each, folder) if each.student in team and each.content == content else each
+            for each in self.ledger.attempts
+        ]
+
+    def _take_attempt(self, student: str, folder: Path, stamp: str) -> None:
+        prefix, late = self.receipts.prefixes.get(student, ""), student in self.receipts.late
+        new = Attempt(
+            student, work_digest(folder), content_digest(folder), stamped=stamp, prefix=prefix, late=late
+        )
+        known = [(each.student, each.content, each.sent or each.stamped) for each in self.ledger.attempts]
+        if (student, new.content, stamp) not in known:
+            self.ledger.attempts.append(self.ledger.with_files(new, folder))
 
     def _assemble(self, ranked: list[Attempt], mates: list[Attempt], folder: Path) -> list[Attempt]:
         """Fill the folder with the last attempt that has work. Others lend it the notebooks that it lacks.
@@ -150,12 +163,13 @@ class Placer:
 
     def _foreign(self, student: str) -> list[str]:
         """The members of the student's team whose hand-in was written by Formgrader, say, or an editor."""
-        return [
-            member
-            for member in team_of(self.course, self.assignment, student)
-            if (folder := self._handin(member).folder()).is_dir()
-            and work_digest(folder) != self.ledger.placed.get(member, {}).get("work")
-        ]
+        found = []
+        for member in team_of(self.course, self.assignment, student):
+            folder, placed = self._handin(member).folder(), self.ledger.placed.get(member, {})
+            now = {"work": work_digest(folder), "stamp": stamp_in(folder)}
+            if folder.is_dir() and not now.items() <= placed.items():
+                found.append(member)
+        return found
 
     def _plan(self, student: str) -> str:
         """All that a hand-in is made from."""
