@@ -15,7 +15,7 @@ from autograder.lms.placing import Placer, follow_settings
 from autograder.lms.receipts import Receipts
 from autograder.lms.roster import import_roster
 from autograder.lms.times import read_times
-from classroom import hand_in, write_files
+from classroom import ROOT, hand_in, write_files
 from test_collect import SETTINGS, course, take_in, version, versions
 
 __all__ = ["course", "take_in"]  # fixtures
@@ -289,6 +289,17 @@ def test_a_roster_that_moves_marks_says_whose(course, tmp_path):
     roster = write_files(tmp_path, {"b.csv": "id,team\n002,Blue\n"}) / "b.csv"
     assert import_roster(course, roster).endswith("new teams of: 002, 003")
     assert "new teams" not in import_roster(course, roster)
+
+
+def test_attempts_stored_in_format_1_open_whole(course, take_in):
+    shutil.unpack_archive(ROOT / "tests/released/format-1-attempts.zip", course.state)
+    assert Placer(course, "01-games").outdated() == [], "or an upgrade could cost marks"
+    assert "calls this hand-in late" in standing(course, "003")[1]
+    assert standing(course, "002") == (["in time"], "")
+    take_in({"s_501_9002_lingo.ipynb": (course.state / "attempts/01-games/4/lingo.ipynb").read_bytes()})
+    assert standing(course, "001") == (["corrected"], "")
+    course = with_settings(course, SETTINGS.partition("cutoff")[0])
+    assert standing(course, "002") == (["after the cutoff"], "4 days late, less 40%")
 
 
 def test_a_time_that_comes_afterwards_is_heeded(course, take_in, tmp_path):

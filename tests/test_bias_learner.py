@@ -5,10 +5,12 @@ import math
 import re
 import subprocess
 import sys
+from zipfile import ZipFile
 
 import numpy as np
 import pytest
 
+from classroom import ROOT
 from pegboard import Chooser, Reply, all_codes, random_codes, score
 from pegboard.choosers import drawn_codes
 from test_staff_player import ENTRY, guesses_of
@@ -239,3 +241,10 @@ def test_a_large_board_uses_what_each_peg_likes(staff):
     )
     informed, blind = (sum(map(staff(samples, 16, 16), codes[:6])) for samples in (codes[6:], ()))
     assert informed < 0.8 * blind
+
+
+def test_a_released_model_with_a_formula_and_smudges_means_the_same():
+    with ZipFile(ROOT / "tests/released/format-1-attempts.zip") as archive:
+        model = bias_files.model_from(json.loads(archive.read("learned.json")))
+    codes = np.array([[1, 0, 1, 1, 0, 4], [0, 1, 2, 3, 4, 5], [1, 4, 0, 2, 0, 4]])
+    assert model.log_chances(codes) == pytest.approx([-10.838, -11.367, -9.806], abs=0.001)
