@@ -86,7 +86,7 @@ def test_many_favourites_are_remembered_through_their_smudges(tmp_path):
     assert np.mean(np.log2(true) - model.log_chances(codes[400:]) / math.log(2)) < 0.7
     assert re.search(r"1\d% of the pegs drawn anew", describe(model))
     exact = (model.draw(5000, rng)[:, None] == favorites).all(axis=2).any(axis=1)
-    assert exact.mean() == pytest.approx(0.875**7, abs=0.07)
+    assert exact.mean() == pytest.approx(np.exp(model.log_chances(favorites)).sum(), abs=0.025)
 
 
 def test_uniform_samples_teach_nothing():
