@@ -11,10 +11,9 @@ from nbgrader.api import Gradebook
 from autograder.course import Course
 from autograder.grading import gradebook
 from autograder.grading.handins import Handin
-from autograder.lms.attempts import attempts_in
+from autograder.lms.attempts import STAMP, attempts_in
 from autograder.lms.download import File, sorted_files
 from autograder.lms.placing import Placer
-from autograder.lms.receipts import Receipts
 from autograder.lms.roster import load_roster, teams_in
 from autograder.lms.tables import write_table
 from autograder.lms.times import is_worksheet, read_times, times_of_handins
@@ -47,9 +46,8 @@ def collect(course: Course, assignment: str, source: Path, times: Path | None = 
         with gradebook.opened(course) as book:
             placer = Placer(course, assignment)
             outcomes = _take_in(book, placer, by_student, details, Path(scratch, "attempts"))
-        receipts = Receipts.load(course, assignment)
-        receipts.unplaced = [str(file.name) for file in files if file.fate == "not placed"]
-        receipts.save(course, assignment)
+        placer.receipts.unplaced = [str(file.name) for file in files if file.fate == "not placed"]
+        placer.save()
     listing = course.state / "collected" / f"{assignment}.csv"
     rows = [[str(file.name), file.student, file.fate, file.detail] for file in files]
     write_table(listing, [["file", "student", "fate", "detail"], *rows])
@@ -115,11 +113,7 @@ def _report(
         lines.append(f"{outcome.capitalize()}: {', '.join(names[:MOST_LISTED])}")
     trouble = [file for file in files if file.fate == "not placed" or file.detail.startswith("left packed")]
     lines += [f"  {file.name}: {file.detail}" for file in trouble[:MOST_LISTED]]
-    untimed = [
-        each
-        for each in outcomes
-        if not (Handin(course, assignment, each).folder() / "timestamp.txt").exists()
-    ]
+    untimed = [each for each in outcomes if not (Handin(course, assignment, each).folder() / STAMP).exists()]
     if untimed and course.settings.terms(assignment).has_deadline:
         lines.append(
             f"{len(untimed)} hand-ins have no time, so no penalty can be worked out. Give times with --times."

@@ -21,7 +21,7 @@ BORROWED = "earlier-attempt"
 
 
 def follow_settings(course: Course, assignment: str) -> None:
-    """Make hand-ins anew where a change of settings or teams has made other attempts or times count."""
+    """Make hand-ins anew after a change of settings or teams, or of the files in submitted/."""
     if Placer(course, assignment).outdated():
         with course.locked(), gradebook.opened(course) as book:
             placer = Placer(course, assignment)
@@ -43,12 +43,11 @@ class Placer:
 
     def outdated(self) -> list[str]:
         """The students whose hand-in is not what their attempts, and their team's, would make."""
-        known = {*self.ledger.placed, *(each.student for each in self.ledger.attempts)}
-        return sorted(
+        return [
             each
-            for each in known
+            for each in self._known()
             if self._foreign(each) or self.ledger.placed.get(each, {}).get("plan") != self._plan(each)
-        )
+        ]
 
     def adopt(self, student: str) -> None:
         """Enter what has reached submitted/ another way, for the student and for any team-mates.
@@ -65,8 +64,8 @@ class Placer:
             self.ledger.placed[member] = {"work": work_digest(folder), "stamp": stamp}
 
     def adopt_all(self) -> list[str]:
-        """Adopt what is foreign among the outdated hand-ins. Return those that are outdated then."""
-        for student in self.outdated():
+        """Adopt for every student in the ledger. Return those who are outdated then."""
+        for student in self._known():
             self.adopt(student)
         return self.outdated()
 
@@ -161,13 +160,16 @@ class Placer:
             keep.parent.mkdir(parents=True, exist_ok=True)
             handin.folder().rename(keep)
 
+    def _known(self) -> list[str]:
+        return sorted({*self.ledger.placed, *(each.student for each in self.ledger.attempts)})
+
     def _foreign(self, student: str) -> list[str]:
         """The members of the student's team whose hand-in was written by Formgrader, say, or an editor."""
         found = []
         for member in team_of(self.course, self.assignment, student):
             folder, placed = self._handin(member).folder(), self.ledger.placed.get(member, {})
-            now = {"work": work_digest(folder), "stamp": stamp_in(folder)}
-            if folder.is_dir() and not now.items() <= placed.items():
+            now = work_digest(folder), stamp_in(folder)
+            if folder.is_dir() and now != (placed.get("work"), placed.get("stamp")):
                 found.append(member)
         return found
 

@@ -58,9 +58,10 @@ def teams_in(course: Course, assignment: str) -> dict[str, tuple[str, ...]]:
     """The members of each team, if this assignment is done in teams."""
     if not course.settings.terms(assignment).teams:
         return {}
-    roster = load_roster(course).values()
-    names = {each.team for each in roster} - {""}
-    return {name: tuple(each.id for each in roster if each.team == name) for name in sorted(names)}
+    members: dict[str, list[str]] = {}
+    for each in load_roster(course).values():
+        members.setdefault(each.team, []).append(each.id)
+    return {name: tuple(members[name]) for name in sorted(members) if name}
 
 
 def team_of(course: Course, assignment: str, student: str) -> tuple[str, ...]:
@@ -121,7 +122,7 @@ def import_roster(course: Course, path: Path) -> str:
 
 
 def _team_by_student(course: Course) -> dict[str, frozenset[str]]:
-    """Each student's team-mates, if any team assignment has hand-ins."""
+    """The members of each student's team, if any team assignment has hand-ins."""
     begun = [name for name in course.assignments() if course.handed_in(name)]
     teams = [members for name in begun for members in teams_in(course, name).values()]
     return {student: frozenset(members) for members in teams for student in members}
