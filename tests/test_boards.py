@@ -3,12 +3,11 @@
 import importlib
 import io
 import json
+import os
 import uuid
-from contextlib import suppress
 from functools import partial
 from unittest.mock import Mock
 
-import psutil
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -17,6 +16,7 @@ from PIL import Image
 from pegboard import Chooser, Game, Limits, all_codes, score, secret_words
 from pegboard.boards import lingo_board, makers, mastermind_board, possible, showing, watch
 from pegboard.boards.picture import picture_of
+from processes import players_under
 
 MASTERMIND = """
 import random
@@ -113,12 +113,7 @@ def replies(view):
 
 
 def children():
-    found = set()
-    for child in psutil.Process().children():
-        with suppress(psutil.NoSuchProcess):
-            if "running.host" in " ".join(child.cmdline()):
-                found.add(child.pid)
-    return found
+    return set(players_under(os.getpid()))
 
 
 # Boards that play by themselves

@@ -7,7 +7,6 @@ import time
 from pathlib import Path
 from zipfile import ZipFile
 
-import psutil
 import pytest
 
 from autograder.grading import gradebook
@@ -19,6 +18,7 @@ from autograder.lms.export import export
 from autograder.lms.roster import import_roster
 from classroom import games, hand_in, run, write_files
 from pegboard.running import watchdog
+from processes import survivors_of_killing
 
 OFF_BY_ONE = {"turns = 1": "turns = 0"}
 SETTINGS = """
@@ -232,10 +232,7 @@ def test_a_killed_run_leaves_no_process_and_can_be_run_again(course):
         while not list(course.state.glob("records/*/01-games/mastermind.json")):
             assert first.poll() is None
             time.sleep(0.02)
-        family = psutil.Process(first.pid).children(recursive=True)
-        first.kill()
-    left = psutil.wait_procs(family, timeout=5)[1]
-    assert [each for each in left if each.status() != psutil.STATUS_ZOMBIE] == []
+        assert survivors_of_killing(first) == []
     assert "needs attention" in standing(course).values()
     report, well = grade(course, "01-games")
     assert well and "(5 marked" not in report

@@ -21,6 +21,7 @@ from autograder.tournament.ranking import Tally, ranks, within_noise
 from autograder.tournament.series import FORFEITED, Score
 from classroom import ROOT, cell, hand_in, notebook, run, write_files
 from pegboard import play_series
+from processes import players_under, survivors_of_killing
 
 SMALL = """
 [assignments."06-project"]
@@ -250,10 +251,7 @@ def undisturbed(new_course):
 def test_a_killed_run_plays_only_what_is_missing(new_course, undisturbed):
     course = new_course(FIXED_ONLY + "[grading]\nworkers = 2\n")
     with start_and_wait_for_a_series(course) as process:
-        family = psutil.Process(process.pid).children(recursive=True)
-        process.kill()
-    left = psutil.wait_procs(family, timeout=5)[1]
-    assert [each for each in left if each.status() != psutil.STATUS_ZOMBIE] == []
+        assert survivors_of_killing(process) == []
     saved = {path: path.stat().st_mtime_ns for path in course.state.rglob("*.scores.json")}
     assert len(saved) < 6
     event = Event("trial", course=course)
@@ -269,15 +267,13 @@ def test_a_dask_cluster_gives_the_same_games_though_a_worker_is_killed(new_cours
         course = new_course(FIXED_ONLY + f'dask = "{cluster.scheduler_address}"\n')
         with start_and_wait_for_a_series(course) as process:
             victim = psutil.Process(cluster.workers[0].pid)
-            while not victim.children():  # so that it dies in the middle of a series
+            while not (players := players_under(victim.pid)):  # so that it dies in the middle of a series
                 assert process.poll() is None
                 time.sleep(0.01)
-            assert (
-                victim.children()[0].name() == "bwrap" or "NOT confined" in process.stdout.readline().decode()
-            )
             victim.kill()
             said = process.communicate()[0].decode()
     assert process.returncode == 0, said
+    assert set(players.values()) == {"bwrap"} or "NOT confined" in said
     assert outcomes(Event("trial", course=course)) == undisturbed
 
 
