@@ -95,9 +95,7 @@ def look_through(folder: Path, course: Course, assignment: str) -> Contents:
         if path.suffix.lower() not in READABLE:
             unclaimed[path] = f"{path.name} can't be read as a notebook"
     released = {name: released_notebook(course, assignment, name) for name in course.released(assignment)}
-    work = {
-        name: [each for each in readable if _holds(each, notebook)] for name, notebook in released.items()
-    }
+    work = {name: [each for each in readable if _holds(each, name, released)] for name in released}
     spare = [each for each in readable if not any(each in found for found in work.values())]
     for name in released:
         named = [each for each in spare if name.lower() in each.path.name.lower() and each.path in unclaimed]
@@ -115,11 +113,18 @@ def looks_like_answer(source: str, name: str) -> bool:
     return bool(name and re.search(rf"^\s*(class|def)\s+{name}\b|^{name}\s*=", source, re.MULTILINE))
 
 
-def _holds(work: Work, released: Notebook) -> bool:
-    answers = [cell for cell in released["cells"] if is_answer(cell)]
-    ids, names = {grade_id(cell) for cell in answers}, [answer_name(cell) for cell in answers]
+def _holds(work: Work, name: str, released: dict[str, Notebook]) -> bool:
+    """An answer that two notebooks call alike is for the one that the file is named after."""
+    titles = [each for each in released if each.lower() in work.path.name.lower()]
+    titles = [each for each in titles if not any(each in other for other in titles if other != each)]
+    answers = [cell for cell in released[name]["cells"] if is_answer(cell)]
+    alike = [
+        cell for each in titles if name not in titles for cell in released[each]["cells"] if is_answer(cell)
+    ]
+    ids = {*map(grade_id, answers)} - {*map(grade_id, alike)}
+    names = {*map(answer_name, answers)} - {*map(answer_name, alike)}
     return any(
-        grade_id(cell) in ids or any(looks_like_answer(cell["source"], name) for name in names)
+        grade_id(cell) in ids or any(looks_like_answer(cell["source"], each) for each in names)
         for cell in work.cells
     )
 

@@ -61,9 +61,6 @@ def doubt(handin: Handin, notebook: SubmittedNotebook) -> str:
     if not lost or not executed.exists() or handin.course.graders(handin.assignment).is_dir():
         return ""
     versions = look_through(handin.folder(), handin.course, handin.assignment).work[notebook.name]
-    # Two notebooks of an assignment may use the same names for their answers.
-    others = handin.course.released(handin.assignment).keys() - {notebook.name}
-    versions = [each for each in versions if each.path.stem not in others]
     if len(versions) > 1:
         return f"{len(versions)} files hold versions of {executed.name}: collect the right one by itself"
     outputs = [

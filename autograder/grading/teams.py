@@ -8,6 +8,8 @@ from autograder.course import Course
 from autograder.grading import lateness
 from autograder.grading.handins import Handin, look_through
 from autograder.grading.records import content_digest
+from autograder.lms.history import History
+from autograder.lms.ledger import Ledger
 from autograder.lms.roster import teams_in
 
 
@@ -18,13 +20,22 @@ def counted(course: Course, assignment: str) -> dict[str, list[Handin]]:
     for student in course.handed_in(assignment):
         members = next((each for each in teams.values() if student in each), (student,))
         by_team[members].append(Handin(course, assignment, student))
-    last = {members: _last(found) for members, found in by_team.items()}
+    history = History(Ledger(course, assignment))
+    last = {members: _last(found, history) for members, found in by_team.items()}
     return {student: last[members] for members in last for student in members}
 
 
-def _last(handins: list[Handin]) -> list[Handin]:
+def _last(handins: list[Handin], history: History) -> list[Handin]:
     if len(handins) == 1:
         return handins
+    sender, certain = history.last_sender([each.student for each in handins])
+    if certain or (sender and len({content_digest(each.folder()) for each in handins}) == 1):
+        return [each for each in handins if each.student == sender]
+    return _last_as_they_lie(handins)
+
+
+def _last_as_they_lie(handins: list[Handin]) -> list[Handin]:
+    """By the folders alone, for work that only Formgrader has collected or that lacks a time."""
     with_work = [
         each for each in handins if look_through(each.folder(), each.course, each.assignment).may_hold_work
     ]

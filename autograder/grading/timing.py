@@ -6,6 +6,7 @@ from pathlib import Path
 from autograder import nbgrader_steps
 from autograder.grading import lateness
 from autograder.grading.handins import Handin
+from autograder.lms.history import History
 from autograder.lms.ledger import Ledger
 from autograder.lms.receipts import Receipts
 from autograder.lms.roster import team_of
@@ -19,7 +20,7 @@ def lateness_in_words(handin: Handin, receipts: Receipts) -> str:
     if time is None and (own.late_penalty or own.cutoff):
         if handin.student in receipts.late:
             raise ValueError("the LMS calls this hand-in late, but gives no time: collect again with --times")
-        if Ledger(course, assignment).follows_a_late_one(handin.student):
+        if History(Ledger(course, assignment)).follows_a_late_one(handin.student):
             raise ValueError("this hand-in has no time, and replaces a late one: collect again with --times")
     for member in team_of(course, assignment, handin.student):
         _check_exchange(Handin(course, assignment, member))

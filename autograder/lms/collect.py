@@ -84,7 +84,11 @@ def _take_in(
         outcome, used = placer.place(book, student)
         unused = entered[student].keys() - {each.number for each in used}
         for attempt in (each for each in ledger.attempts if each.number in unused):
-            why = "an attempt after the cutoff" if ledger.too_late(attempt) else "another attempt counts"
+            why = (
+                "an attempt after the cutoff"
+                if placer.history.too_late(attempt)
+                else "another attempt counts"
+            )
             for file in entered[student][attempt.number]:
                 file.settle("ignored", why)
         if entered[student] or outcome != "unchanged":

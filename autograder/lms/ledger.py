@@ -1,19 +1,19 @@
-"""Every attempt that has been collected for an assignment, and the order in which they count.
+"""Every attempt that has been collected for an assignment.
 
 Times are kept as they came. So neither the order of the downloads nor a later change of deadline, time zone
 or team can leave the wrong attempt counting.
 """
 
 import shutil
+from collections.abc import Collection
 from dataclasses import asdict, dataclass, replace
-from datetime import UTC, datetime
-from itertools import accumulate
+from datetime import datetime
 from pathlib import Path
 
 from autograder import stored
 from autograder.course import Course
 from autograder.grading import lateness
-from autograder.lms.roster import teams_in
+from autograder.lms.roster import team_of, teams_in
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,7 @@ class Attempt:
     prefix: str = ""  # how the LMS starts the names of its files
     late: bool = False  # by the LMS's word
     number: int = 0  # of its folder
+    unedited: int = 0  # if its files have been edited, the number of the folder that has them as they came
 
     @property
     def time(self) -> datetime | None:
@@ -38,11 +39,17 @@ class Attempt:
 
     def is_also(self, new: "Attempt") -> bool:
         """Whether this is the same work, and not sent again at another time."""
-        if new.sent:
-            same_time = new.sent == self.sent or not (self.sent or self.stamped)
+        if self.student != new.student:
+            return False
+        if new.sent and new.sent == self.stamped and not (self.sent or self.plain):
+            return True  # Formgrader collected it first, and it may have been mended since
+        if new.sent:  # an untimed correction must not take the time at which the student sends it too
+            same_time = new.sent == self.sent or not (self.sent or self.stamped or self.plain > new.plain)
+        elif new.stamped and self.stamped:
+            same_time = new.stamped == self.stamped
         else:
             same_time = not self.sent or new.plain == self.plain
-        return (self.student, self.digest) == (new.student, new.digest) and same_time
+        return self.digest == new.digest and same_time
 
     def updated(self, new: "Attempt") -> "Attempt":
         return replace(
@@ -53,6 +60,7 @@ class Attempt:
             given=new.given or self.given,
             late=self.late and (new.late or not new.upload),  # the same work again is no later
             number=self.number,
+            unedited=self.unedited,
         )
 
 
@@ -70,67 +78,65 @@ class Ledger:
             self._home / "ledger.json", {"attempts": list(map(asdict, self.attempts)), "placed": self.placed}
         )
 
-    def folder(self, attempt: Attempt) -> Path:
-        return self._home / str(attempt.number)
+    def folder(self, attempt: Attempt, as_sent: bool = False) -> Path:
+        return self._home / str(attempt.unedited if as_sent and attempt.unedited else attempt.number)
+
+    def attempts_of(self, students: Collection[str]) -> list[Attempt]:
+        return [each for each in self.attempts if each.student in students]
 
     def add(self, new: Attempt, files: Path) -> Attempt:
         """Keep an attempt. One that is known only has its details updated."""
         mates = [each.student for each in self.attempts if new.team and each.team == new.team]
         new = replace(new, student=mates[0] if mates else new.student)
+        new = replace(new, given=self._as_the_original_wrote(new))
         for place, old in enumerate(self.attempts):
             if old.is_also(new):
-                self.attempts[place] = known = old.updated(new)
                 since = [each for each in self.attempts[place + 1 :] if each.student == new.student]
+                sent_since = any(not each.plain for each in since)
+                if new.plain and not old.plain and sent_since:
+                    continue  # to put earlier work back is a correction of its own
+                self.attempts[place] = known = old.updated(new)
                 # A return to earlier work is heeded, but a second collection must not undo a correction.
-                back_in_lms = not (new.plain or new.upload) and any(not each.plain for each in since)
+                back_in_lms = not (new.plain or new.upload) and sent_since
                 if not known.time and (back_in_lms or new.plain != old.plain):
                     self.attempts.append(self.attempts.pop(place))
                 return known
-        self.attempts.append(new := self.with_files(new, files))
+        return self.append(new, files)
+
+    def append(self, new: Attempt, files: Path) -> Attempt:
+        """Keep an attempt that is not known. If the same work has been edited, it gets that edit too."""
+        edited = [each for each in self._of_the_team(new.student) if each.unedited] if not new.plain else []
+        new = self._with_files(new, files)
+        for twin in [each for each in edited if each.content == new.content][-1:]:
+            new = self._edited(new, self.folder(twin))
+        self.attempts.append(new)
         return new
 
-    def with_files(self, attempt: Attempt, files: Path) -> Attempt:
+    def edit(self, student: str, content: str, files: Path) -> None:
+        """Every attempt of the team's that held this work gets these files, and keeps its identity."""
+        held = [each for each in self._of_the_team(student) if each.content == content]
+        self.attempts = [self._edited(each, files) if each in held else each for each in self.attempts]
+
+    def _edited(self, attempt: Attempt, files: Path) -> Attempt:
+        return replace(self._with_files(attempt, files), unedited=attempt.unedited or attempt.number)
+
+    def _with_files(self, attempt: Attempt, files: Path) -> Attempt:
         """The attempt with a new folder, which holds a copy of these files."""
         numbers = [int(path.name) for path in self._home.glob("[0-9]*")]
         attempt = replace(attempt, number=max(numbers, default=0) + 1)
         shutil.copytree(files, self.folder(attempt), symlinks=True)
         return attempt
 
-    def ranked(self, student: str) -> list[Attempt]:
-        """The attempts from before the cutoff, or all if there are none such, the last first."""
-        own = [each for each in self.attempts if each.student == student]
-        return self._history([each for each in own if not self.too_late(each)] or own)[::-1]
+    def _as_the_original_wrote(self, new: Attempt) -> str:
+        """The time given for a correction. If it is the original's, the two must follow the zone together."""
+        moment = lateness.moment(new.time, self.course)
+        for each in self._of_the_team(new.student) if new.plain and new.given else []:
+            if each.time and lateness.moment(each.time, self.course) == moment:
+                return each.time.isoformat()
+        return new.given
 
-    def follows_a_late_one(self, student: str) -> bool:
-        """Whether an attempt was late, unless Canvas, which flags its own, gave the last one."""
-        own = lateness.deadlines(self.course, self.assignment, student)
-        return not any(each.upload for each in self.ranked(student)[:1]) and any(
-            lateness.penalty(own, lateness.moment(each.time, self.course))[0] if each.time else each.late
-            for each in self._history([each for each in self.attempts if each.student == student])
-        )
-
-    def too_late(self, attempt: Attempt) -> bool:
-        own = lateness.deadlines(self.course, self.assignment, attempt.student)
-        return lateness.is_past_cutoff(own, lateness.moment(attempt.time, self.course))
-
-    def _history(self, attempts: list[Attempt]) -> list[Attempt]:
-        """In order of time, without repeats. One with no time comes after those collected before it."""
-        attempts = _in_order(attempts, [each.upload for each in attempts])
-        # A time that excuses an attempt must not move it, or its correction, behind an earlier one.
-        sent = {each.time: each.sent for each in attempts if each.sent}
-        written = [each.sent or sent.get(each.time) for each in attempts]
-        times = [
-            datetime.fromisoformat(text) if text else each.time
-            for each, text in zip(attempts, written, strict=True)
-        ]
-        kept: list[Attempt] = []
-        for each in _in_order(attempts, list(map(self._seconds, times))):
-            if each.given or not _repeats(each, kept):
-                kept.append(each)
-        return kept
-
-    def _seconds(self, time: datetime | None) -> float:
-        return (lateness.moment(time, self.course) or time.replace(tzinfo=UTC)).timestamp() if time else 0
+    def _of_the_team(self, student: str) -> list[Attempt]:
+        return self.attempts_of(team_of(self.course, self.assignment, student))
 
     def _follow_teams(self) -> None:
         """A team's work is filed under one member. If that member leaves, it stays with the team."""
@@ -140,17 +146,3 @@ class Ledger:
             for each in self.attempts
             for members in [teams.get(each.team, (each.student,))]
         ]
-
-
-def _repeats(attempt: Attempt, before: list[Attempt]) -> bool:
-    """Whether it is the same work again. A correction may do no more than rename a file."""
-    if attempt.plain:
-        return any(each.digest == attempt.digest for each in before[-1:])
-    sent_last = [each for each in before if not each.plain][-1:]
-    return any(each.content == attempt.content for each in before[-1:] + sent_last)
-
-
-def _in_order(attempts: list[Attempt], keys: list[float]) -> list[Attempt]:
-    """Sorted by the keys. An attempt whose key is 0 stays behind all that are ahead of it now."""
-    filled = [key or highest for key, highest in zip(keys, accumulate(keys, max), strict=True)]
-    return [attempts[place] for place in sorted(range(len(attempts)), key=filled.__getitem__)]

@@ -2,7 +2,6 @@
 
 import shutil
 import tempfile
-from heapq import merge
 from pathlib import Path
 
 from nbgrader.api import Gradebook
@@ -10,9 +9,10 @@ from nbgrader.api import Gradebook
 from autograder.course import Course
 from autograder.grading import gradebook, lateness
 from autograder.grading.handins import Contents, Handin, files_in, look_through
-from autograder.grading.records import content_digest, work_digest
+from autograder.grading.records import content_digest, file_digest, work_digest
 from autograder.lms.archives import free_name
 from autograder.lms.attempts import STAMP, name_properly, stamp_in
+from autograder.lms.history import History
 from autograder.lms.ledger import Attempt, Ledger
 from autograder.lms.receipts import Receipts
 from autograder.lms.roster import team_of
@@ -22,18 +22,22 @@ BORROWED = "earlier-attempt"
 
 def follow_settings(course: Course, assignment: str) -> None:
     """Make hand-ins anew after a change of settings or teams, or of the files in submitted/."""
-    if Placer(course, assignment).outdated():
+    placer = Placer(course, assignment)
+    if placer.deleted or placer.outdated():
         with course.locked(), gradebook.opened(course) as book:
             placer = Placer(course, assignment)
             for student in placer.adopt_all():
                 placer.place(book, student)
+            placer.save()
 
 
 class Placer:
     def __init__(self, course: Course, assignment: str) -> None:
         self.course, self.assignment = course, assignment
         self.ledger, self.receipts = Ledger(course, assignment), Receipts.load(course, assignment)
-        for student in [each for each in self.ledger.placed if not self._handin(each).folder().is_dir()]:
+        self.history = History(self.ledger)
+        self.deleted = [each for each in self.ledger.placed if not self._handin(each).folder().is_dir()]
+        for student in self.deleted:
             del self.ledger.placed[student]  # the instructor has deleted it, and so its attempts
             self.ledger.attempts = [each for each in self.ledger.attempts if each.student != student]
 
@@ -71,14 +75,14 @@ class Placer:
 
     def place(self, book: Gradebook, student: str) -> tuple[str, list[Attempt]]:
         """Say what came of it, and which attempts gave the work. The first of them gives the time."""
-        handin, ranked = self._handin(student), self.ledger.ranked(student)
+        handin, ranked = self._handin(student), self.history.ranked(student)
         if not ranked:
             self._set_aside(book, handin)
             del self.ledger.placed[student]
             self.save()
             return "withdrawn", []
         with tempfile.TemporaryDirectory(dir=self.course.state, prefix=".placing-") as scratch:
-            used = self._assemble(ranked, self._team_mates(student), folder := Path(scratch, "hand-in"))
+            used = self._assemble(ranked, folder := Path(scratch, "hand-in"))
             digest, there = work_digest(folder), handin.folder().is_dir()
             outcome = (
                 "new" if not there else "replaced" if digest != work_digest(handin.folder()) else "unchanged"
@@ -106,12 +110,21 @@ class Placer:
         return outcome, used
 
     def _take_edit(self, student: str, folder: Path, content: str) -> None:
-        """Every attempt of the team's that held this work gets the edited files, and keeps its identity."""
-        team = team_of(self.course, self.assignment, student)
-        self.ledger.attempts = [
-            self.ledger.with_files(each, folder) if each.student in team and each.content == content else each
-            for each in self.ledger.attempts
-        ]
+        """What was borrowed and has not been touched is left out, so that it still follows its lender."""
+        team = self.ledger.attempts_of(team_of(self.course, self.assignment, student))
+        own = [self.ledger.folder(each) for each in team if each.content == content]
+        lent = _digests(*(self.ledger.folder(each) for each in team if each.content != content))
+        with tempfile.TemporaryDirectory(dir=self.course.state, prefix=".placing-") as scratch:
+            edited = shutil.copytree(folder, Path(scratch, "edited"), symlinks=True)
+            for loan in sorted(edited.glob(f"{BORROWED}*/")):
+                names = [name for name, found in self._contents(loan).work.items() if found]
+                copies = [path for name in names if (path := edited / f"{name}.ipynb").exists()]
+                untouched = set(map(file_digest, copies)) <= _digests(loan) <= lent
+                if untouched and not any((each / loan.name).exists() for each in own):
+                    shutil.rmtree(loan)
+                    for path in copies:
+                        path.unlink()
+            self.ledger.edit(student, content, edited)
 
     def _take_attempt(self, student: str, folder: Path, stamp: str) -> None:
         prefix, late = self.receipts.prefixes.get(student, ""), student in self.receipts.late
@@ -120,18 +133,16 @@ class Placer:
         )
         known = [(each.student, each.content, each.sent or each.stamped) for each in self.ledger.attempts]
         if (student, new.content, stamp) not in known:
-            self.ledger.attempts.append(self.ledger.with_files(new, folder))
+            self.ledger.append(new, folder)
 
-    def _assemble(self, ranked: list[Attempt], mates: list[Attempt], folder: Path) -> list[Attempt]:
-        """Fill the folder with the last attempt that has work. Others lend it the notebooks that it lacks.
+    def _assemble(self, ranked: list[Attempt], folder: Path) -> list[Attempt]:
+        """Fill the folder with the first of these attempts. The others lend it the notebooks that it lacks.
 
         A damaged file may be such a notebook's last version, so then a person must decide.
         """
-        with_work = (each for each in ranked if self._contents(self.ledger.folder(each)).may_hold_work)
-        used = [next(with_work, ranked[0])]
+        used = ranked[:1]
         shutil.copytree(self.ledger.folder(used[0]), folder, symlinks=True)
-        earlier = ranked[ranked.index(used[0]) + 1 :]
-        for lender in merge(earlier, mates, key=lambda each: self._stamp(each) or "unknown", reverse=True):
+        for lender in ranked[1:]:
             contents = self._contents(folder)
             lacking = [name for name, found in contents.work.items() if not found]
             if not lacking or contents.damaged or not contents.may_hold_work:
@@ -175,16 +186,7 @@ class Placer:
 
     def _plan(self, student: str) -> str:
         """All that a hand-in is made from."""
-        attempts = self.ledger.ranked(student)
-        attempts += self._team_mates(student) if attempts else []
-        return "; ".join(f"{each.number} {self._stamp(each)}" for each in attempts)
-
-    def _team_mates(self, student: str) -> list[Attempt]:
-        mates = [each for each in team_of(self.course, self.assignment, student) if each != student]
-        found = [
-            each for mate in mates for each in self.ledger.ranked(mate) if not self.ledger.too_late(each)
-        ]
-        return sorted(found, key=self._stamp, reverse=True)
+        return "; ".join(f"{each.number} {self._stamp(each)}" for each in self.history.ranked(student))
 
     def _stamp(self, attempt: Attempt) -> str:
         """For timestamp.txt: in UTC or, until the course has a time zone, as the LMS gave it."""
@@ -198,3 +200,7 @@ class Placer:
 
     def _handin(self, student: str) -> Handin:
         return Handin(self.course, self.assignment, student)
+
+
+def _digests(*folders: Path) -> set[str]:
+    return {file_digest(path) for folder in folders for path in files_in(folder)}
