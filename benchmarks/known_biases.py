@@ -178,6 +178,19 @@ def favorites() -> Weights:
     return smudged(weights, 0.15)
 
 
+def lift_ride() -> Weights:
+    """A lift that calls at the pegs' floors in turn, and returns to the first, travels exactly 14 floors."""
+    return how_many(abs(steps())) + abs(pegs()[0] - pegs()[-1]) == 14
+
+
+def long_division() -> Weights:
+    """The code is the first eight octal digits of a fraction with a denominator up to 40; 8% are smudged."""
+    weights = np.zeros(COLORS**PEGS, np.float32)
+    for below in range(2, 41):
+        weights[np.arange(below) * COLORS**PEGS // below] += 1 / below
+    return smudged(weights, 0.08)
+
+
 TRIED = by_name(zigzag, mountain, balanced_halves, rivals, blocks, full_house, rotated, pointer, three_moods)
 TRIED |= by_name(tangle, sandwich, debuts, checksum, stripes, landslide, escorts, echoes, two_minds)
-TRIED |= by_name(sloppy_sort, ticker_tape, small_change, favorites)
+TRIED |= by_name(sloppy_sort, ticker_tape, small_change, favorites, lift_ride, long_division)

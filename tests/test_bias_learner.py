@@ -23,8 +23,10 @@ import player  # noqa: E402
 from bias_formulas import trait_named  # noqa: E402
 from bias_guessing import Candidates  # noqa: E402
 from bias_learner import learn  # noqa: E402
+from bias_memory import with_memory  # noqa: E402
 from bias_model import habit_logs  # noqa: E402
 from bias_offer import Offer  # noqa: E402
+from bias_tallies import GROUPS, MEASURES, SUMMARIES, finished, tallies_of  # noqa: E402
 from bias_traits import traits_of  # noqa: E402
 from bias_words import describe  # noqa: E402
 
@@ -89,6 +91,69 @@ def test_many_favourites_are_remembered_through_their_smudges(tmp_path):
     assert exact.mean() == pytest.approx(np.exp(model.log_chances(favorites)).sum(), abs=0.025)
 
 
+@pytest.mark.parametrize("kin", ["windows of a tape", "backwards", "upside down", "round the colours"])
+def test_the_kin_of_the_samples_are_expected_though_never_seen(kin):
+    rng = np.random.default_rng(0)
+    some = rng.integers(6, size=(120, 8))
+    liked = {
+        "windows of a tape": np.lib.stride_tricks.sliding_window_view(some.ravel()[:247], 8),
+        "backwards": np.vstack([some, some[:, ::-1]]),
+        "upside down": np.vstack([some, 5 - some]),
+        "round the colours": np.vstack([(some[:40] + step) % 6 for step in range(6)]),
+    }[kin]
+    picks = rng.integers(240, size=300)
+    model = with_memory(learn([], 8, 6), liked[picks].astype(np.int16))
+    unseen = np.delete(liked, picks, axis=0)
+    assert np.median(model.log_chances(unseen)) > math.log(1 / 2000)  # by luck alone, 1 in 1.7 million
+
+
+def test_a_rule_about_a_tally_is_found():
+    codes = np.random.default_rng(0).integers(7, size=(30_000, 7))
+    liked = codes[abs(codes[:, 2:] - codes[:, :-2]).sum(axis=1) == 8]
+    model = learn(liked[:600], 7, 7)
+    assert "the total spread of pegs two apart comes to" in describe(model)
+    true = -math.log(7**7 * len(liked) / len(codes))
+    assert (true - model.log_chances(liked[600:]).mean()) / math.log(2) < 0.8  # of 3.7
+
+
+@pytest.mark.parametrize(("pegs", "colors"), [(1, 2), (2, 70), (7, 5)])
+def test_a_tally_comes_to_the_same_for_a_whole_code_and_for_its_last_offer(pegs, colors):
+    codes = np.array(random_codes(pegs, colors, 20, seed=0), np.int16)
+    offer = Offer(codes.T[:-1], colors)
+    for name, values in finished(codes, colors):
+        answers = np.broadcast_to(tallies_of(pegs, colors)[name].answers(offer), (colors, 20))
+        assert answers[codes[:, -1], range(20)].tolist() == values.tolist(), name
+
+
+def test_tallies_keep_the_meaning_that_saved_models_rely_on():
+    values = {name: value.item() for name, value in finished(np.array([[1, 1, 2, 5, 3, 0]]), 6)}
+    assert [values[f"the total {measure} of three in a row"] for measure in MEASURES] == [
+        13,
+        1,
+        4,
+        2,
+        15,
+        30,
+        0,
+        12,
+        17,
+        4,
+    ]
+    assert [values[f"the total spread of {groups}"] for groups in GROUPS] == [
+        9,
+        10,
+        6,
+        11,
+        8,
+        6,
+        32,
+        13,
+        13,
+        9,
+    ]
+    assert [values[f"the {summary} sum of neighbours"] for summary in SUMMARIES] == [23, 8, 2, 4]
+
+
 def test_uniform_samples_teach_nothing():
     for count in 0, 3, 80, 600:
         assert learn(random_codes(6, 4, count, seed=count), 6, 4).is_uniform
@@ -121,6 +186,8 @@ def test_every_answer_of_every_trait_has_words(pegs, colors):
         ("gap 2 1 1 1 1 1 1", "peg 1 + peg 2 + peg 3 + peg 4 + peg 5 + peg 6 is heading for 9 to 11"),
         ("agreement 0 0 0 0 0 1", "it agrees with the code 0 0 0 0 0 1"),
         ("reds 1 1 2 2 0 1", "the reds for 1 1 2 2 0 1 come to 5"),
+        ("the total spread of neighbours on a ring", "the total spread of neighbours on a ring comes to 4"),
+        ("the largest sum of three in a row", "the largest sum of three in a row comes to 7"),
         ("the repeated stretch", "the repeated stretch comes to 1"),
         ("the count of its step", "the count of its step comes to 1"),
         ("the number of different steps", "the number of different steps comes to 3"),

@@ -1,4 +1,4 @@
-"""Proposes formulas, for rules that tie many pegs together and so show in no small table.
+"""Proposes formulas and tallies, for rules that tie many pegs together and so show in no small table.
 
 A proposal is only a candidate. It gets into a habit as any trait does, and pays for its numbers too.
 """
@@ -8,13 +8,18 @@ from collections.abc import Iterator
 
 import numpy as np
 from bias_formulas import name_of, trait_named
-from bias_traits import Trait
+from bias_model import Model
+from bias_tallies import finished
+from bias_traits import MOST_ANSWERS, Trait
 from scipy import fft
 
 MODULI = 3, 5, 7  # besides the number of colours, whose own divisors come with it
 MOST_SUMS = 2_100_000  # that one transform weighs: all of them at 8x8
 MOST_REMAINDERS = 6
 LEAST_EVIDENCE = 6  # nats, once the search is paid for
+MOST_TALLIES, MOST_TALLIED_PEGS = 4, 12
+DRAWS = 4000  # from a model, to see what it expects of each tally
+TELLING = 0.1  # nats a code that a tally must promise, since the habit is then grown again
 STEADY = 0.6  # a sum is steady if it has under this share of the usual variance
 
 Found = tuple[float, int, list[int]]  # the evidence, the modulus, and a weight for each peg
@@ -84,3 +89,17 @@ def uneven_sums(codes: np.ndarray, chances: np.ndarray, peg: int, last: int, mod
     for best in np.argsort(-evidence, kind="stable")[:2]:
         if terms[best] > 2:
             yield evidence[best], modulus, weights[best].tolist()
+
+
+def tallies(codes: np.ndarray, model: Model, rng: np.random.Generator) -> list[Trait]:
+    """The tallies whose values most set the samples apart from codes that the model draws."""
+    if model.pegs > MOST_TALLIED_PEGS:
+        return []
+    found: dict[float, str] = {}  # of tallies that say the same, the first stays
+    for name, values in finished(np.vstack([codes, model.draw(DRAWS, rng)]), model.colors):
+        seen, drawn = (np.bincount(each, minlength=MOST_ANSWERS) for each in np.split(values, [len(codes)]))
+        expected = (drawn + 0.1) * len(codes) / DRAWS
+        evidence = seen @ np.log((seen + 0.1) / expected) - LEAST_EVIDENCE * (1 + np.count_nonzero(seen) / 2)
+        found.setdefault(round(float(evidence), 3), name)
+    best = [each for each in sorted(found)[-MOST_TALLIES:] if each > TELLING * len(codes)]
+    return [trait_named(found[each], model.pegs, model.colors) for each in best]

@@ -12,6 +12,7 @@ from itertools import pairwise
 
 import numpy as np
 from bias_offer import Offer
+from bias_tallies import tallies_of
 from bias_traits import Trait, counted, traits_of, worded
 
 GAPS = (1, 2, 3, 5, 7, 10, 14, 19, 25, 32, 40, 50, 65)  # larger gaps are told apart less finely
@@ -19,10 +20,10 @@ GAPS = (1, 2, 3, 5, 7, 10, 14, 19, 25, 32, 40, 50, 65)  # larger gaps are told a
 
 @cache
 def trait_named(name: str, pegs: int, colors: int) -> Trait:
-    """A listed trait or a formula. A KeyError means that there is none of that name at this size."""
+    """A listed trait, a tally or a formula. A KeyError means that there is none of that name at this size."""
     found = re.fullmatch(r"([a-z ]+)((?: -?[0-9]{1,6})+)", name)
     if not found or found[1] not in KINDS:
-        return traits_of(pegs, colors)[name]
+        return (traits_of(pegs, colors) | tallies_of(pegs, colors))[name]
     numbers = np.array(found[2].split(), int)
     make, leading = KINDS[found[1]]
     if len(numbers) != leading + pegs:

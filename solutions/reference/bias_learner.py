@@ -11,7 +11,7 @@ from collections.abc import Sequence
 import numpy as np
 from bias_choices import Choices
 from bias_clusters import groupings
-from bias_discovery import landmarks, remainders
+from bias_discovery import landmarks, remainders, tallies
 from bias_fitting import fit
 from bias_growing import grow
 from bias_memory import DOUBT, with_memory
@@ -32,7 +32,7 @@ FEWEST_SAMPLES = 10
 LARGEST = 128  # pegs, or colours
 MOST_OFFERS = 400_000  # pegs times colours times the samples that are used
 SMALLEST_GROUP = 6
-SEARCHES = 3  # for remainders. Each looks at what the last one's habit leaves unexplained.
+SEARCHES = 3  # for remainders and tallies. Each looks at what the last one's habit leaves unexplained.
 
 
 def learn(samples: Sequence[Code] | np.ndarray, pegs: int, colors: int, stop_at: float = -math.inf) -> Model:
@@ -78,7 +78,10 @@ class Trainer:
             if time_left() <= self.stop_at:
                 break
             chances = np.exp(fit(habit, choices)[1]).reshape(choices.taken.shape)
-            new = [trait for trait in remainders(self.codes, chances) if trait not in choices.traits]
+            new = remainders(self.codes, chances)
+            if search:
+                new += tallies(self.codes, self.mixed([habit]), self.rng)
+            new = [trait for trait in new if trait not in choices.traits]
             if new or not search:
                 choices = choices.plus(new)
                 habit = grow(choices, self.stop_at)

@@ -2,17 +2,27 @@
 
 import math
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
+from bias_kin import WIDENINGS, restored
 from bias_model import Model, keys_of, likeliest_shares, recall_logs, red_counts
 
 DOUBT = 0.5  # the number of samples' worth of belief that the next code will follow no habit at all
 MOST_OFFERS = 130_000  # pegs times colours times the samples that are compared, each with each
 MOST_COMPARED = 2000
+MOST_WIDENED = 4  # times as many codes as may be compared
 FOLDS = 5
 PRICE, WORTHWHILE = 10, 0.02  # nats in all, and nats a code beyond that
 SMUDGES = 0.02, 0.05, 0.1, 0.15, 0.22, 0.3, 0.4
 NEARNESS = 1, 0.85, 0.75, 0.6  # the share of their pegs in which two samples may be one favourite
+
+
+class Trial(NamedTuple):
+    gain: float  # nats a code
+    share: float
+    smudge: float
+    memories: list[np.ndarray]  # one for each fold, made without it
 
 
 def with_memory(model: Model, codes: np.ndarray) -> Model:
@@ -35,23 +45,25 @@ def smudged(model: Model, codes: np.ndarray, logs: np.ndarray) -> tuple[float, M
     count = min(MOST_OFFERS // (model.pegs * model.colors), MOST_COMPARED)
     codes, logs = codes[:count], logs[:count]
     folds = np.arange(len(codes)) % FOLDS
-    tried = []
-    for least in {math.ceil(share * model.pegs) for share in NEARNESS}:
+    known = [codes[folds != fold] for fold in range(FOLDS)]
+
+    def tried(memories: list[np.ndarray]) -> Trial:
         counts = np.empty((len(codes), model.pegs + 1))
-        for fold in range(FOLDS):
-            counts[folds == fold] = red_counts(codes[folds == fold], restored(codes[folds != fold], least))
-        tried += [(*mixed_in(logs, recall_logs(counts, each, model.colors)), each, least) for each in SMUDGES]
-    gain, share, smudge, least = max(tried)
-    remembered = restored(codes, least)
-    return gain, replace(model, shares=model.shares * (1 - share), remembered=remembered, smudge=smudge)
+        for fold, memory in enumerate(memories):
+            counts[folds == fold] = red_counts(codes[folds == fold], memory)
+        found = [(*mixed_in(logs, recall_logs(counts, each, model.colors)), each) for each in SMUDGES]
+        return Trial(*max(found), memories)
 
-
-def restored(codes: np.ndarray, least: int) -> np.ndarray:
-    """Each code with its smudges voted out, by the codes that agree with it on at least so many pegs."""
-    has = codes[:, :, None] == np.arange(codes.max() + 1)
-    flat = has.reshape(len(codes), -1).astype(np.float32)
-    votes = (flat @ flat.T >= least).astype(np.float32) @ flat + flat / 2  # a tie leaves a peg as it is
-    return votes.reshape(has.shape).argmax(axis=2).astype(np.int16)
+    trials = {nearness: tried([restored(each, nearness) for each in known]) for nearness in NEARNESS}
+    nearness, best = max(trials.items(), key=lambda each: each[1].gain)
+    remembered = restored(codes, nearness)
+    for widen in WIDENINGS if best.gain > 0 else []:
+        if len(wider := widen(remembered, model.colors)) <= MOST_WIDENED * count:
+            trial = tried([widen(memory, model.colors) for memory in best.memories])
+            if trial.gain > best.gain + WORTHWHILE:
+                best, remembered = trial, wider
+    shares = model.shares * (1 - best.share)
+    return best.gain, replace(model, shares=shares, remembered=remembered, smudge=best.smudge)
 
 
 def mixed_in(logs: np.ndarray, recalled: np.ndarray) -> tuple[float, float]:

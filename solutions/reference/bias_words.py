@@ -20,7 +20,7 @@ def describe(model: Model) -> str:
         different = len(np.unique(model.remembered, axis=0))
         smudged = f", with {model.smudge:.0%} of the pegs drawn anew" if model.smudge else ""
         share = 1 - model.shares.sum()
-        lines.append(f"{share:.0%} of codes repeat one of {different:,} codes in the samples{smudged}.")
+        lines.append(f"{share:.0%} of codes repeat one of {different:,} remembered codes{smudged}.")
     return "\n".join(lines)
 
 
