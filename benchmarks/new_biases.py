@@ -3,6 +3,8 @@
 To tune the learner on them is to spend them: move them to `known_biases`, and make up others.
 """
 
+from itertools import combinations, product
+
 import numpy as np
 
 from benchmarks.code_tables import (
@@ -20,136 +22,144 @@ from benchmarks.code_tables import (
     steps,
 )
 
-
-def fresh_steps() -> Weights:
-    """The seven steps round the colour wheel, from each peg to the next, are all different."""
-    turns = steps() % COLORS
-    return np.all([(turns[:peg] != turns[peg]).all(axis=0) for peg in range(1, PEGS - 1)], axis=0)
+CODES = COLORS**PEGS
 
 
-def necklace() -> Weights:
-    """Of all its rotations, the code comes first in the dictionary."""
-    number = np.arange(COLORS**PEGS, dtype=np.int32)
-    turned = (number % COLORS**at * COLORS ** (PEGS - at) + number // COLORS**at for at in range(1, PEGS))
-    return np.all([number <= each for each in turned], axis=0)
+def juggler() -> Weights:
+    """Each peg throws a ball forward by its colour, round a ring of pegs, and no two balls land together."""
+    landings = (pegs() + np.arange(PEGS, dtype=np.int8)[:, None]) % PEGS
+    return np.all([one != other for one, other in combinations(landings, 2)], axis=0)
 
 
-def bus_timetable() -> Weights:
-    """If colour c comes back, it next does so exactly c % 3 + 1 pegs later."""
-    kept = np.ones(COLORS**PEGS, bool)
-    for peg in range(PEGS - 1):
-        again, wait = pegs()[peg + 1 :] == pegs()[peg], pegs()[peg] % 3
-        first = again & (np.arange(len(again), dtype=np.int8)[:, None] == wait)
-        early = again & (np.arange(len(again), dtype=np.int8)[:, None] < wait)
-        kept &= ~again.any(axis=0) | (first.any(axis=0) & ~early.any(axis=0))
-    return kept
+def wandering_king() -> Weights:
+    """Colours are a chess king's moves, clockwise from north, and the king ends two squares east of home."""
+    east = np.array([0, 1, 1, 1, 0, -1, -1, -1], np.int8)
+    return (how_many(east[pegs()]) == 2) & (how_many(np.roll(east, -2)[pegs()]) == 0)
 
 
-def square_product() -> Weights:
-    """With the colours numbered 1 to 8, the pegs multiply to a perfect square."""
-    twos, threes = how_many(counts()[[1, 5, 7]]), how_many(counts()[[2, 5]])
-    return (twos | threes | counts()[4] | counts()[6]) % 2 == 0
+def milestones() -> Weights:
+    """The running total of the colours lands exactly on 5, 12, 16 and 23."""
+    totals = pegs().cumsum(axis=0, dtype=np.int8)
+    return np.all([(totals == stone).any(axis=0) for stone in (5, 12, 16, 23)], axis=0)
 
 
-def lift_ride() -> Weights:
-    """A lift that calls at the pegs' floors in turn, and returns to the first, travels exactly 14 floors."""
-    return how_many(abs(steps())) + abs(pegs()[0] - pegs()[-1]) == 14
+def triangles() -> Weights:
+    """With colours as lengths 1 to 8, no three pegs in a row make a triangle with any area."""
+    a, b, c = pegs()[:-2], pegs()[1:-1], pegs()[2:]
+    return (a + b + c + 3 <= 2 * (np.maximum(np.maximum(a, b), c) + 1)).all(axis=0)
 
 
-def goalposts() -> Weights:
-    """Some colour stands only at pegs 1 and 5, 2 and 7, 3 and 6 or 4 and 8, with higher pegs between."""
-    kept = np.zeros(COLORS**PEGS, bool)
-    for left, right in (0, 4), (1, 6), (2, 5), (3, 7):
-        posts = (pegs()[left] == pegs()[right]) & (how_many(pegs() == pegs()[left]) == 2)
-        kept |= posts & (pegs()[left + 1 : right] > pegs()[left]).all(axis=0)
-    return kept
+def two_queues() -> Weights:
+    """No three pegs, adjacent or not, have strictly falling colours."""
+    falls = (
+        (pegs()[:at].max(axis=0) > pegs()[at]) & (pegs()[at] > pegs()[at + 1 :].min(axis=0))
+        for at in range(1, PEGS - 1)
+    )
+    return ~np.any(list(falls), axis=0)
 
 
-def same_tune() -> Weights:
-    """The second half rises, falls and rests just as the first does, and the halves share no colour."""
-    alike = (np.sign(steps()[:3]) == np.sign(steps()[4:])).all(axis=0)
-    return alike & np.all([(pegs()[4:] != peg).all(axis=0) for peg in pegs()[:4]], axis=0)
+def creature_of_habit() -> Weights:
+    """No colour is directly followed by two different colours."""
+    pairs = combinations(range(PEGS - 1), 2)
+    return np.all([(pegs()[a] != pegs()[b]) | (pegs()[a + 1] == pegs()[b + 1]) for a, b in pairs], axis=0)
 
 
-def painted_cube() -> Weights:
-    """On the corners of a cube, pegs that share an edge differ, and just four colours are used."""
-    edges = [(pegs() != pegs()[np.arange(PEGS) ^ bit]).all(axis=0) for bit in (1, 2, 4)]
-    return np.all(edges, axis=0) & (different() == 4)
+def allotments() -> Weights:
+    """In two rows of four, each colour makes one connected plot, and the four corners all differ."""
+    grid = pegs().reshape(2, 4, -1)
+    across, down = grid[:, 1:] == grid[:, :-1], grid[0] == grid[1]
+    plots = PEGS - how_many(across.reshape(6, -1)) - how_many(down) + how_many(across.all(axis=0) & down[1:])
+    corners = np.all([one != other for one, other in combinations(pegs()[[0, 3, 4, 7]], 2)], axis=0)
+    return (plots == different()) & corners
 
 
-def head_count() -> Weights:
-    """The third peg counts the pegs lower than the last, and just one of colours 1 and 6 appears."""
-    return (pegs()[2] == how_many(pegs() < pegs()[-1])) & ((counts()[1] > 0) != (counts()[6] > 0))
+def knockout() -> Weights:
+    """For n from 1 to 3, peg n is the higher of pegs 2n and 2n + 1, and no colour has over three pegs."""
+    winners = np.maximum(pegs()[1:6:2], pegs()[2:7:2])
+    return (pegs()[:3] == winners).all(axis=0) & (counts() < 4).all(axis=0)
 
 
-def pivot_or_comb() -> Weights:
-    """Three fifths are lower before peg 5 and higher after; in the rest, pegs 2, 3, 6 and 8 agree."""
-    pivot = (pegs()[:4] < pegs()[4]).all(axis=0) & (pegs()[5:] > pegs()[4]).all(axis=0)
-    return 0.6 * scaled(pivot) + 0.4 * scaled((pegs()[[2, 5, 7]] == pegs()[1]).all(axis=0))
+def moat() -> Weights:
+    """No colour is one away from the last peg's, and the runs have 3, 2, 1, 1 and 1 pegs, in any order."""
+    same = steps() == 0
+    runs = (how_many(same) == 3) & (how_many(same[1:] & same[:-1]) == 1)
+    return runs & (abs(pegs() - pegs()[-1]) != 1).all(axis=0)
 
 
-def weather_vane() -> Weights:
-    """If the ends rise, the inner pegs have the first's parity; if not, they match the last modulo 3."""
-    inner, first, last = pegs()[1:-1], pegs()[0], pegs()[-1]
-    return np.where(first < last, (inner % 2 == first % 2).all(axis=0), (inner % 3 == last % 3).all(axis=0))
+def tongs_or_ledger() -> Weights:
+    """Half have just two 6s, four apart, and no 1 or 4; the rest are four decimal pairs divisible by 7."""
+    sixes = pegs() == 6
+    tongs = (counts()[6] == 2) & (sixes[:4] & sixes[4:]).any(axis=0) & (counts()[1] + counts()[4] == 0)
+    ledger = ((10 * pegs()[::2] + pegs()[1::2]) % 7 == 0).all(axis=0)
+    return 0.5 * scaled(tongs) + 0.5 * scaled(ledger)
 
 
-def long_division() -> Weights:
-    """The code is the first eight octal digits of a fraction with a denominator up to 40; 8% are smudged."""
-    weights = np.zeros(COLORS**PEGS, np.float32)
-    for below in range(2, 41):
-        weights[np.arange(below) * COLORS**PEGS // below] += 1 / below
-    return smudged(weights, 0.08)
+def budget_airline() -> Weights:
+    """No peg's colour exceeds the first peg's, and the pegs in odd colours stand in one block of three."""
+    odd = pegs() % 2 == 1
+    block = (how_many(odd) == 3) & (odd[:-2] & odd[1:-1] & odd[2:]).any(axis=0)
+    return block & (pegs() <= pegs()[0]).all(axis=0)
 
 
-def brush_strokes() -> Weights:
-    """A random code gets three strokes, each painting two to four pegs in a row in one random colour."""
-    table = np.ones(SHAPE, np.float32)
-    for _ in range(3):
-        canvas, table = table, np.zeros(SHAPE, np.float32)
-        for span in (tuple(range(at, at + size)) for size in (2, 3, 4) for at in range(PEGS + 1 - size)):
-            shape = (COLORS ** span[0], COLORS ** len(span), -1)
-            plain = slice(None, None, (shape[1] - 1) // (COLORS - 1))
-            table.reshape(shape)[:, plain] += canvas.reshape(shape).sum(axis=1, keepdims=True)
-    return table.ravel()
+def bike_lock() -> Weights:
+    """A secret code gets three twists, each turning a random span by a random amount. Then 5% are smudged."""
+    table = np.zeros(SHAPE, np.float32)
+    spans = [[left <= at < right for at in range(PEGS)] for left, right in combinations(range(PEGS + 1), 2)]
+    twists = np.array([np.multiply(span, turn) for span in spans for turn in range(COLORS)], np.int8)
+    twice = (twists[:, None] + twists).reshape(-1, PEGS) + [6, 1, 1, 4, 0, 7, 2, 5]
+    for twist in twists:
+        np.add.at(table, tuple((twice + twist).T % COLORS), np.float32(1))
+    return smudged(table, 0.05)
 
 
-def shared_light() -> Weights:
-    """Each peg is a mix of red, green and blue light, and one light never changes. A tenth are smudged."""
-    steady = np.bitwise_or.reduce(pegs() ^ pegs()[0], axis=0) != COLORS - 1
-    return smudged(steady, 0.1)
+def talent_show() -> Weights:
+    """Of 60 random codes, the one whose mirrored pegs differ most in total is chosen, with ties by lot."""
+    scores = how_many(abs(pegs()[:4] - pegs()[:3:-1]))
+    sizes = np.bincount(scores)
+    return (np.diff((sizes.cumsum() / CODES) ** 60, prepend=0) / sizes)[scores]
 
 
-def stutter() -> Weights:
-    """Reciting 3, 0, 6, 2, 7, 4, 1, 5 from anywhere, a speaker often stalls or skips, and seldom strays."""
-    place = np.argsort([3, 0, 6, 2, 7, 4, 1, 5]).astype(np.int8)
-    moves = np.array([0.22, 0.5, 0.18, 0.02, 0.02, 0.02, 0.02, 0.02], np.float32)
-    return moves[np.diff(place[pegs()], axis=0) % COLORS].prod(axis=0)
+def wire_tap() -> Weights:
+    """Each of the last four pegs is the XOR of a different three of the first four. 10% are smudged."""
+    checks = np.bitwise_xor.reduce(pegs()[:4], axis=0) ^ pegs()[[2, 0, 3, 1]]
+    return smudged((pegs()[4:] == checks).all(axis=0), 0.1)
 
 
-def bingo() -> Weights:
-    """Five pegs in a row hold five consecutive colours, in any order. A sixth are uniform instead."""
-    masks = np.uint8(1) << pegs().astype(np.uint8)
-    held = (np.bitwise_or.reduce(masks[at : at + 5], axis=0) for at in range(4))
-    lines = np.any([each == 31 << low for each in held for low in range(4)], axis=0)
-    return 5 / 6 * scaled(lines) + 1 / 6 / COLORS**PEGS
+def top_of_the_pile() -> Weights:
+    """Colours are drawn from a pile, sorted at first, and put on top; depth d has a weight of 0.55 ** d."""
+    depths = np.repeat(np.arange(COLORS, dtype=np.int8)[:, None], CODES, axis=1)
+    total = np.zeros(CODES, np.int8)
+    for peg in pegs():
+        drawn = peg == np.arange(COLORS, dtype=np.int8)[:, None]
+        depth = how_many(depths * drawn)
+        depths = (depths + (depths < depth)) * ~drawn
+        total += depth
+    return np.float32(0.55) ** total
+
+
+def anniversary() -> Weights:
+    """A date DDMMYYYY in 1900 to 2029, with days up to 28 and digits modulo 8. A fifth are uniform."""
+    weights = np.zeros(SHAPE, np.float32)
+    for day, month, year in product(range(1, 29), range(1, 13), range(1900, 2030)):
+        weights[tuple(int(digit) % COLORS for digit in f"{day:02}{month:02}{year}")] += 1
+    return 0.8 * scaled(weights).ravel() + 0.2 / CODES
 
 
 NEW = by_name(
-    fresh_steps,
-    necklace,
-    bus_timetable,
-    square_product,
-    lift_ride,
-    goalposts,
-    same_tune,
-    painted_cube,
-    head_count,
-    pivot_or_comb,
-    weather_vane,
-    long_division,
-    brush_strokes,
-    shared_light,
-    stutter,
-    bingo,
+    juggler,
+    wandering_king,
+    milestones,
+    creature_of_habit,
+    two_queues,
+    triangles,
+    allotments,
+    knockout,
+    moat,
+    tongs_or_ledger,
+    budget_airline,
+    bike_lock,
+    talent_show,
+    wire_tap,
+    top_of_the_pile,
+    anniversary,
 )
