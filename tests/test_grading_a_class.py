@@ -190,6 +190,25 @@ def test_marks_by_hand_belong_to_the_prose_that_they_were_given_for(course):
     assert graded_with("A full report") == "needs attention"
 
 
+def test_marks_by_hand_follow_a_teams_work_from_member_to_member(new_course, tmp_path):
+    course = new_course('[assignments."01-games"]\nteams = true\n')
+    roster = "id,team\nm1,Red\nm2,Red\nm3,Red\n"
+    import_roster(course, write_files(tmp_path, {"a.csv": roster}) / "a.csv")
+    first = games()
+    other_lingo = first | {"lingo.ipynb": games(lingo={"turns = 1": "turns = 1  # new"})["lingo.ipynb"]}
+
+    def graded_from(day, files):
+        hand_in(course, f"m{day}", files | {"timestamp.txt": f"2027-02-0{day} 12:00 UTC"})
+        grade(course, "01-games")
+        return set(standing(course).values())
+
+    assert graded_from(1, first) == {85}
+    mark_style(course, "m1", 3)
+    assert graded_from(2, other_lingo) == {88}
+    assert "Neat." in (course.folder("feedback", "m2", "01-games") / "mastermind.html").read_text("utf-8")
+    assert graded_from(3, games({"turns = 1": "turns = 1  # rewritten"})) == {"needs attention"}
+
+
 def test_a_hand_in_that_no_longer_counts_has_no_feedback(new_course, tmp_path):
     course = new_course('[assignments."01-games"]\nteams = true\n')
     import_roster(course, write_files(tmp_path, {"a.csv": "id,team\nfirst,Red\nsecond,Red\n"}) / "a.csv")

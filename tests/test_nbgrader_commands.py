@@ -3,8 +3,10 @@
 import json
 
 from autograder.building import build
+from autograder.course import Course
 from autograder.grading import gradebook
 from autograder.grading.batch import grade
+from autograder.lms.roster import import_roster
 from classroom import cell, code_cell, games, hand_in, notebook, run, solved, write_files
 
 GAMES = "mastermind", "lingo"
@@ -90,3 +92,10 @@ def test_an_ordinary_assignment_is_graded_by_nbgraders_own_execution(course, cap
     assert "copied: 2 files hold versions of quiz.ipynb" in report
     assert "helped: quiz.ipynb needs something that is not beside it: No module named 'helper'" in report
     assert "partly: marks by hand in quiz are for an earlier hand-in" in report
+
+    import_roster(course, write_files(course.root, {"a.csv": "id,team\npartly,Red\nmate,Red\n"}) / "a.csv")
+    write_files(course.root, {"course/course.toml": "[assignments.extra]\nteams = true\n"})
+    for student, day, work in ("partly", 1, untouched), ("mate", 2, released):
+        beside = twin | {"timestamp.txt": f"2027-02-0{day} 12:00 UTC", "helper.py": "twice = abs"}
+        hand_in(course, student, {"quiz.ipynb": work} | beside, "extra")
+    assert "marks by hand in quiz are for an earlier" in grade(Course(course.root), "extra", "mate")[0]

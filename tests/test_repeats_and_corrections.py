@@ -138,6 +138,49 @@ def test_a_team_that_splits_its_work_is_as_late_as_its_last_part(team, take):
     assert "replaces a late one" in standing(team)[1]
 
 
+def test_a_plain_folder_with_part_of_the_same_work_makes_nobody_late(team, take):
+    take(team, blackboard("stwo", 1, 9, lingo="l", mastermind="m"))
+    take(team, notebooks("003/", lingo="l"), "003,2027-06-02 11:00")
+    assert standing(team) == (["l", "m"], ON_TIME)
+
+
+def test_a_team_may_go_back_to_a_members_earlier_work(team, take):
+    for student, label, hour in ("003", "good", "09"), ("002", "bad", "10"), ("002", "good", "11"):
+        take(team, notebooks(f"{student}/", lingo=label), f"{student},2027-06-01 {hour}:00")
+    assert standing(team) == (["good"], ON_TIME)
+
+
+def test_a_correction_does_not_wipe_out_a_team_mates_lateness(team, take):
+    files = moodle(lingo="wrong") | moodle("Third", mastermind="m")
+    take(team, files, worksheet="002,1 June 2027 09:00\n003,2 June 2027 11:00")
+    take(team, notebooks("002/", lingo="right"))
+    assert "replaces a late one" in standing(team)[1]
+
+
+@pytest.mark.parametrize(
+    ("starts", "late"), [(("002/", "003/"), LATE), (("s_502_1_", "s_LATE_503_2_"), ON_TIME)]
+)
+def test_one_members_time_does_for_all_copies_unless_canvas_vouches_for_one(team, take, starts, late):
+    take(team, notebooks(starts[0], lingo="l") | notebooks(starts[1], lingo="l"), "003,2027-06-02 11:00")
+    assert standing(team) == (["l"], late)
+
+
+def test_excusing_a_repeat_undoes_no_edit(course, take):
+    files = blackboard("stwo", 2, 9, lingo="wrong", mastermind="m") | blackboard("stwo", 2, 10, lingo="wrong")
+    take(course, files)
+    edit(course, "002", lingo="right")
+    take(course, files, "002,2027-06-01 11:00")
+    assert standing(course) == (["m", "right"], ON_TIME)
+
+
+def test_an_earlier_version_may_be_put_in_the_place_of_a_borrowed_one(course, take):
+    for hour, labels in enumerate([{"lingo": "good"}, {"lingo": "bad"}, {"mastermind": "m"}]):
+        take(course, blackboard("stwo", 1, hour, **labels))
+    write_files(course.folder("submitted", "002", "01-games"), notebooks("earlier-attempt/", lingo="good"))
+    edit(course, "002", lingo="good")
+    assert standing(course) == (["good", "m"], ON_TIME)
+
+
 @pytest.mark.parametrize("day", [2, 5])
 def test_a_student_who_also_uploads_the_correction_keeps_it(course, take, day):
     take(course, moodle(lingo="wrong"), worksheet="002,1 June 2027 11:00")
@@ -193,14 +236,18 @@ def test_a_correction_follows_its_original_into_another_time_zone(course, take, 
 
 
 def test_notebooks_whose_answers_are_called_alike_are_told_apart_by_name(course, tmp_path):
-    def part(source):
+    def part(source, *given):
         answer = code_cell(source) | {"metadata": {"nbgrader": {"grade_id": "q1", "solution": True}}}
-        return notebook("01-games/lingo") | {"cells": [answer]}
+        return notebook("01-games/lingo") | {"cells": [answer, *map(code_cell, given)]}
 
     for room in "source", "assignments":
-        write_files(course.root / room / "extra", {f"part{n}.ipynb": part("") for n in (1, 10)})
+        released = {
+            "part1.ipynb": part("def double(n): ..."),
+            "part10.ipynb": part("", "def double(n): 2 * n"),
+        }
+        write_files(course.root / room / "extra", released)
     files = {"HW_stwo_attempt_2027-06-01-10-00-00_part1.ipynb": part("first")}
-    files |= {"HW_stwo_attempt_2027-06-01-11-00-00_Part10 (2).ipynb": part("tenth")}
+    files |= {"HW_stwo_attempt_2027-06-01-11-00-00_Part10 (2).ipynb": part("tenth", "def double(n): 2 * n")}
     collect(course, "extra", write_files(tmp_path / "in", files))
     work = look_through(course.folder("submitted", "002", "extra"), course, "extra").work
     assert {name: [each.cells[0]["source"] for each in found] for name, found in work.items()} == {

@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import datetime
 
 from nbgrader.api import Gradebook, MissingEntry, SubmittedAssignment, SubmittedNotebook
@@ -11,6 +12,7 @@ from autograder.grading import lateness
 from autograder.grading.cells import grade_id, role
 from autograder.grading.handins import Handin, released_notebook
 from autograder.grading.records import Record
+from autograder.lms.roster import team_of
 
 
 def opened(course: Course) -> Gradebook:
@@ -79,10 +81,43 @@ def enter(book: Gradebook, handin: Handin, records: dict[str, Record]) -> None:
                     grade.needs_manual_grade = True  # it was given for other work
             for comment in notebook.comments:
                 comment.auto_comment = "No response." if comment.name in record.blank else None
+            inherit(book, handin, notebook.name, record.answers)
     charge_for_lateness(entry, handin)
     book.db.commit()
     for name, record in records.items():
         record.save(handin, name)
+
+
+def inherit(book: Gradebook, handin: Handin, name: str, answers: str) -> None:
+    """New work takes the marks and comments that a team-mate's got by hand, unless it has its own."""
+    own = book.find_submission_notebook(name, handin.assignment, handin.student)
+    if _marked_by_hand(own) or Record.load(handin, name).answers == answers:
+        return
+    mates = [
+        replace(handin, student=each) for each in team_of(handin.course, handin.assignment, handin.student)
+    ]
+    marked = {
+        Record.load(mate, name).answers: notebook
+        for mate in mates
+        if (entry := submission(book, mate))
+        for notebook in entry.notebooks
+        if notebook.name == name and _marked_by_hand(notebook)
+    }
+    if source := marked.get(answers) or next(iter(marked.values()), None):
+        grades, comments = ({each.name: each for each in found} for found in (own.grades, own.comments))
+        for old in source.grades:
+            grades[old.name].extra_credit = old.extra_credit
+            if old.manual_score is not None:
+                grades[old.name].manual_score = old.manual_score
+                grades[old.name].needs_manual_grade = old.needs_manual_grade or answers not in marked
+        for old in source.comments:
+            comments[old.name].manual_comment = old.manual_comment
+
+
+def _marked_by_hand(notebook: SubmittedNotebook) -> bool:
+    return any(each.manual_score is not None or each.extra_credit for each in notebook.grades) or any(
+        each.manual_comment for each in notebook.comments
+    )
 
 
 def charge_for_lateness(entry: SubmittedAssignment, handin: Handin) -> None:

@@ -114,15 +114,14 @@ def looks_like_answer(source: str, name: str) -> bool:
 
 
 def _holds(work: Work, name: str, released: dict[str, Notebook]) -> bool:
-    """An answer that two notebooks call alike is for the one that the file is named after."""
+    """A file that is named after another notebook is not claimed for what that one has too."""
     titles = [each for each in released if each.lower() in work.path.name.lower()]
     titles = [each for each in titles if not any(each in other for other in titles if other != each)]
     answers = [cell for cell in released[name]["cells"] if is_answer(cell)]
-    alike = [
-        cell for each in titles if name not in titles for cell in released[each]["cells"] if is_answer(cell)
-    ]
+    alike = [cell for each in titles if name not in titles for cell in released[each]["cells"]]
     ids = {*map(grade_id, answers)} - {*map(grade_id, alike)}
-    names = {*map(answer_name, answers)} - {*map(answer_name, alike)}
+    names = [answer_name(cell) for cell in answers]
+    names = [each for each in names if not any(looks_like_answer(cell["source"], each) for cell in alike)]
     return any(
         grade_id(cell) in ids or any(looks_like_answer(cell["source"], each) for each in names)
         for cell in work.cells

@@ -46,6 +46,7 @@ def recorded(handin: Handin, name: str) -> Iterator[None]:
         for grade_id in settled if Record.load(handin, name).answers == answers else []:
             book.find_grade_by_id(grade_id).needs_manual_grade = False
         entry = book.find_submission(assignment, handin.student)
+        gradebook.inherit(book, handin, name, answers)
         gradebook.charge_for_lateness(entry, handin)
         book.db.commit()
         digests = work_digest(handin.folder()), graders_digest(course, assignment)
@@ -61,6 +62,8 @@ def doubt(handin: Handin, notebook: SubmittedNotebook) -> str:
     if not lost or not executed.exists() or handin.course.graders(handin.assignment).is_dir():
         return ""
     versions = look_through(handin.folder(), handin.course, handin.assignment).work[notebook.name]
+    others = handin.course.released(handin.assignment).keys() - {notebook.name}
+    versions = [each for each in versions if each.path.stem not in others]  # they may use its answers too
     if len(versions) > 1:
         return f"{len(versions)} files hold versions of {executed.name}: collect the right one by itself"
     outputs = [

@@ -1,12 +1,12 @@
 """The order in which a student's attempts count. A team has one history, whoever sent each attempt."""
 
+from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import accumulate
 
 from autograder.grading import lateness
 from autograder.lms.ledger import Attempt, Ledger
 from autograder.lms.repeats import Comparer
-from autograder.lms.roster import team_of
 
 
 class History:
@@ -18,9 +18,9 @@ class History:
         """The student's attempt that counts, and then the team's others, the last first."""
         if not (own := self.ledger.attempts_of([student])):
             return []
-        team = self._counting(self.ledger.attempts_of(team_of(self.course, self.assignment, student)))
+        team = self._counting(self.ledger.of_the_team(student))
         first = team[0] if team[0].student == student else self._counting(own)[0]
-        return [first, *(each for each in team if each != first)]
+        return [first, *(each for each in team if each.number != first.number)]
 
     def last_sender(self, members: list[str]) -> tuple[str | None, bool]:
         """Whose attempt is last, if the ledger knows all these team-mates, and whether that is certain."""
@@ -36,7 +36,7 @@ class History:
         own = lateness.deadlines(self.course, self.assignment, student)
         return not any(each.upload for each in self.ranked(student)[:1]) and any(
             lateness.penalty(own, lateness.moment(each.time, self.course))[0] if each.time else each.late
-            for each in self._without_repeats(self.ledger.attempts_of([student]))
+            for each in self._without_repeats(self.ledger.of_the_team(student))
         )
 
     def too_late(self, attempt: Attempt) -> bool:
@@ -54,14 +54,20 @@ class History:
         attempts = self._in_order(attempts)
         kept: list[Attempt] = []
         for each in [*filter(self._comparer.has_work, attempts)] or attempts:
-            if not kept or self._sets_the_time(each, kept) or not self._comparer.repeats(each, kept):
+            if not kept or not self._comparer.repeats(each, kept):
                 kept.append(each)
+            elif each.given and self._sets_the_time(each, kept):
+                kept[-1] = replace(kept[-1], given=each.given)
         return kept
 
     def _sets_the_time(self, attempt: Attempt, before: list[Attempt]) -> bool:
-        """A time that the instructor gave stands, unless it would make a team late by a member's copy."""
-        alone = all(each.student == attempt.student for each in before)
-        return bool(attempt.given) and (alone or self._seconds(attempt.time) < self._seconds(before[-1].time))
+        """A time that the instructor gave a repeat stands, unless a member's copy would make a team late."""
+        last = before[-1]
+        if all(each.student == attempt.student for each in before):
+            return True
+        if last.time:
+            return self._seconds(attempt.time) < self._seconds(last.time)
+        return last.late or not last.upload  # Canvas vouches for those that it does not call late
 
     def _in_order(self, attempts: list[Attempt]) -> list[Attempt]:
         """By time. One with no time comes after those collected before it."""

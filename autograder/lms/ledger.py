@@ -84,6 +84,9 @@ class Ledger:
     def attempts_of(self, students: Collection[str]) -> list[Attempt]:
         return [each for each in self.attempts if each.student in students]
 
+    def of_the_team(self, student: str) -> list[Attempt]:
+        return self.attempts_of(team_of(self.course, self.assignment, student))
+
     def add(self, new: Attempt, files: Path) -> Attempt:
         """Keep an attempt. One that is known only has its details updated."""
         mates = [each.student for each in self.attempts if new.team and each.team == new.team]
@@ -105,7 +108,7 @@ class Ledger:
 
     def append(self, new: Attempt, files: Path) -> Attempt:
         """Keep an attempt that is not known. If the same work has been edited, it gets that edit too."""
-        edited = [each for each in self._of_the_team(new.student) if each.unedited] if not new.plain else []
+        edited = [each for each in self.of_the_team(new.student) if each.unedited] if not new.plain else []
         new = self._with_files(new, files)
         for twin in [each for each in edited if each.content == new.content][-1:]:
             new = self._edited(new, self.folder(twin))
@@ -114,7 +117,7 @@ class Ledger:
 
     def edit(self, student: str, content: str, files: Path) -> None:
         """Every attempt of the team's that held this work gets these files, and keeps its identity."""
-        held = [each for each in self._of_the_team(student) if each.content == content]
+        held = [each for each in self.of_the_team(student) if each.content == content]
         self.attempts = [self._edited(each, files) if each in held else each for each in self.attempts]
 
     def _edited(self, attempt: Attempt, files: Path) -> Attempt:
@@ -130,13 +133,10 @@ class Ledger:
     def _as_the_original_wrote(self, new: Attempt) -> str:
         """The time given for a correction. If it is the original's, the two must follow the zone together."""
         moment = lateness.moment(new.time, self.course)
-        for each in self._of_the_team(new.student) if new.plain and new.given else []:
+        for each in self.of_the_team(new.student) if new.plain and new.given else []:
             if each.time and lateness.moment(each.time, self.course) == moment:
                 return each.time.isoformat()
         return new.given
-
-    def _of_the_team(self, student: str) -> list[Attempt]:
-        return self.attempts_of(team_of(self.course, self.assignment, student))
 
     def _follow_teams(self) -> None:
         """A team's work is filed under one member. If that member leaves, it stays with the team."""

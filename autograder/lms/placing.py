@@ -111,15 +111,18 @@ class Placer:
 
     def _take_edit(self, student: str, folder: Path, content: str) -> None:
         """What was borrowed and has not been touched is left out, so that it still follows its lender."""
-        team = self.ledger.attempts_of(team_of(self.course, self.assignment, student))
-        own = [self.ledger.folder(each) for each in team if each.content == content]
-        lent = _digests(*(self.ledger.folder(each) for each in team if each.content != content))
+        own = [
+            self.ledger.folder(each) for each in self.ledger.of_the_team(student) if each.content == content
+        ]
         with tempfile.TemporaryDirectory(dir=self.course.state, prefix=".placing-") as scratch:
             edited = shutil.copytree(folder, Path(scratch, "edited"), symlinks=True)
+            made = Path(scratch, "as-made")
+            if ranked := self.history.ranked(student):
+                self._assemble(ranked, made)
             for loan in sorted(edited.glob(f"{BORROWED}*/")):
                 names = [name for name, found in self._contents(loan).work.items() if found]
                 copies = [path for name in names if (path := edited / f"{name}.ipynb").exists()]
-                untouched = set(map(file_digest, copies)) <= _digests(loan) <= lent
+                untouched = set(map(file_digest, copies)) <= _digests(loan) == _digests(made / loan.name)
                 if untouched and not any((each / loan.name).exists() for each in own):
                     shutil.rmtree(loan)
                     for path in copies:
@@ -202,5 +205,5 @@ class Placer:
         return Handin(self.course, self.assignment, student)
 
 
-def _digests(*folders: Path) -> set[str]:
-    return {file_digest(path) for folder in folders for path in files_in(folder)}
+def _digests(folder: Path) -> set[str]:
+    return set(map(file_digest, files_in(folder)))

@@ -27,13 +27,20 @@ class Comparer:
 
     def repeats(self, attempt: Attempt, before: list[Attempt]) -> bool:
         """Whether it is what was last sent, or what has been made of that by corrections."""
-        if attempt.plain:  # a correction may do no more than rename a file
-            mates = [each for each in before if each.plain and each.student != attempt.student]
-            return attempt.digest == before[-1].digest or attempt.content in [each.content for each in mates]
+        nothing_new = _adds_nothing(self._now(attempt), [*map(self._now, before)])
+        if attempt.plain:
+            # A correction has no time or the original's, and may do no more than rename a file.
+            correction = attempt.time in (None, *(each.time for each in before))
+            first = all(each.student != attempt.student for each in before)
+            return (
+                attempt.digest == before[-1].digest
+                or (nothing_new and not correction)
+                or (first and attempt.content in [each.content for each in before if each.plain])
+            )
         sent = [each for each in before if not each.plain]
         return (
             attempt.content in [each.content for each in before[-1:] + sent[-1:]]
-            or _adds_nothing(self._now(attempt), [*map(self._now, before)])
+            or nothing_new
             or (not attempt.unedited and _adds_nothing(self._now(attempt), [*map(self._as_sent, sent)]))
         )
 
