@@ -46,13 +46,15 @@ def recorded(handin: Handin, name: str) -> Iterator[None]:
         for grade_id in settled if Record.load(handin, name).answers == answers else []:
             book.find_grade_by_id(grade_id).needs_manual_grade = False
         entry = book.find_submission(assignment, handin.student)
-        gradebook.inherit(book, handin, name, answers)
+        work, graders = work_digest(handin.folder()), graders_digest(course, assignment)
+        gradebook.inherit(book, handin, name, work, answers)
         gradebook.charge_for_lateness(entry, handin)
         book.db.commit()
-        digests = work_digest(handin.folder()), graders_digest(course, assignment)
         for notebook in entry.notebooks:
-            marked = answers if notebook.name == name else Record.load(handin, notebook.name).answers
-            Record(*digests, marked, gradebook.auto_scores(notebook)).save(handin, notebook.name)
+            # One that was not handed in gets no execution of its own.
+            if notebook.name == name or not (handin.folder() / f"{notebook.name}.ipynb").exists():
+                marked = answers if notebook.name == name else Record.load(handin, notebook.name).answers
+                Record(work, graders, marked, gradebook.auto_scores(notebook)).save(handin, notebook.name)
 
 
 def doubt(handin: Handin, notebook: SubmittedNotebook) -> str:
