@@ -22,7 +22,7 @@ from pegboard import time_left
 
 MOST_TABLES = 14
 FINALISTS = 8
-MOST_STEM_CELLS = 150
+MOST_STEM_CELLS = 150  # under 256, since each stem keeps a byte for every offer
 PRICE = 3.0  # nats of evidence that a table must show, and as much again for each of its traits
 WORTHWHILE = 0.008  # nats a code: a smaller gain would not show in the guesses
 # A prior is the gamma's shape, the variance of a weight to match, and the share of cells that are off.
@@ -98,8 +98,8 @@ class Search:
         self.choices, self.taken = choices, choices.taken.ravel()
         self.prices = np.array([trait.price for trait in choices.traits])
         self.starts = np.cumsum([0, *shape_of(choices.traits)])
-        columns = choices.answers.reshape(len(choices.traits), -1) + self.starts[:-1, None].astype(np.int16)
-        self.columns = np.ascontiguousarray(columns.T, np.uint16)  # [offer, trait]
+        self.columns = np.array(choices.answers.reshape(len(choices.traits), -1).T, np.uint16, order="C")
+        self.columns += self.starts[:-1].astype(np.uint16)  # [offer, trait]
         counts = np.arange(choices.taken[0].size)
         self.rising = {
             shape: np.append(0, np.log1p(counts / shape).cumsum()).astype(np.float32)
@@ -110,7 +110,7 @@ class Search:
     def best_tables(self, stem: Stem, chances: np.ndarray) -> Iterator[tuple[float, Table]]:
         """The stem's two best crossings, each with its evidence less its price, if that is above 0."""
         if stem not in self.known:
-            cells = self.choices.cells(stem)
+            cells = self.choices.cells(stem).astype(np.uint8)
             self.known[stem] = cells, self.counts(stem, cells, self.taken)
         cells, seen = self.known[stem]
         expected = self.counts(stem, cells, chances)

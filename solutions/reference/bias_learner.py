@@ -44,24 +44,29 @@ def learn(samples: Sequence[Code] | np.ndarray, pegs: int, colors: int, stop_at:
     if len(codes) < FEWEST_SAMPLES or max(pegs, colors) > LARGEST or colors == 1:
         return uniform
     held_out, training = np.split(codes, [len(codes) // 5])
-    trainer = Trainer(training, colors, stop_at, rng)
-
-    def better(old: Model, new: Model) -> Model:
-        gains = new.log_chances(held_out) - old.log_chances(held_out)
-        return new if gains.mean() > 0.02 + gains.std() / math.sqrt(len(gains)) else old
-
-    best = single = trainer.single()
-    logs = single.log_chances(training)
-    by_surprise = [(logs < np.quantile(logs, 0.4)).astype(int)] if logs.std() > 0.5 else []
-    starts = (labels for labels in [*by_surprise, *groupings(training, colors, rng)] if time_left() > stop_at)
-    if rivals := [trainer.from_groups(labels) for labels in starts]:
-        rival = max(rivals, key=lambda model: model.log_chances(held_out).sum())
-        best = better(single, better(rival, trainer.from_groups(trainer.assign(rival))))
+    best = best_on(held_out, Trainer(training, colors, stop_at, rng))
     if best.log_chances(held_out).mean() < uniform.log_chances(held_out).mean() - 0.1:
         best = uniform
     elif time_left() > stop_at:
         best = Trainer(codes, colors, stop_at, rng).extended(best)
     return with_memory(best, every)
+
+
+def best_on(held_out: np.ndarray, trainer: "Trainer") -> Model:
+    """One habit, or a mixture if that is clearly better on the held-out codes."""
+
+    def better(old: Model, new: Model) -> Model:
+        gains = new.log_chances(held_out) - old.log_chances(held_out)
+        return new if gains.mean() > 0.02 + gains.std() / math.sqrt(len(gains)) else old
+
+    single = trainer.single()
+    logs = single.log_chances(trainer.codes)
+    by_surprise = [(logs < np.quantile(logs, 0.4)).astype(int)] if logs.std() > 0.5 else []
+    starts = [*by_surprise, *groupings(trainer.codes, trainer.colors, trainer.rng)]
+    if rivals := [trainer.from_groups(labels) for labels in starts if time_left() > trainer.stop_at]:
+        rival = max(rivals, key=lambda model: model.log_chances(held_out).sum())
+        return better(single, better(rival, trainer.from_groups(trainer.assign(rival))))
+    return single
 
 
 class Trainer:
