@@ -228,6 +228,18 @@ def test_stamped_folders_of_the_same_work_may_come_in_any_order(course, take, da
     assert standing(course) == (["same"], ON_TIME)
 
 
+@pytest.mark.parametrize("lms", ["canvas", "moodle"])
+def test_a_team_mates_timed_copy_undoes_no_untimed_correction(team, take, lms):
+    if lms == "canvas":
+        first, copy = (notebooks(start, lingo="wrong") for start in ("s_502_9001_", "s_LATE_503_9005_"))
+    else:
+        first, copy = (moodle(name, lingo="wrong") for name in ("Second", "Third"))
+    take(team, first)
+    take(team, notebooks("002/", lingo="right"))
+    take(team, first | copy, f"003,2027-06-0{2 if lms == 'canvas' else 1} 11:00")
+    assert standing(team) == (["right"], ON_TIME)
+
+
 @pytest.mark.parametrize("zone", ["America/New_York", "Asia/Tokyo"])
 def test_a_correction_follows_its_original_into_another_time_zone(course, take, zone):
     take(course, blackboard("stwo", 1, 11, lingo="wrong"))

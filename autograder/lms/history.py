@@ -29,7 +29,7 @@ class History:
             return None, False
         senders = [each.student for each in self._counting(attempts)]
         ordered = all(each.time for each in attempts) or all(each.upload for each in attempts)
-        return senders[0], ordered or (len(set(senders)) == 1 and not any(each.time for each in attempts))
+        return senders[0], ordered or len(set(senders)) == 1
 
     def follows_a_late_one(self, student: str) -> bool:
         """Whether an attempt was late, unless Canvas, which flags its own, gave the last one."""
@@ -67,6 +67,7 @@ class History:
             return True
         if last.time:
             return self._seconds(attempt.time) < self._seconds(last.time)
+        last = next((each for each in reversed(before) if each.upload), last)  # a correction has no number
         return last.late or not last.upload  # Canvas vouches for those that it does not call late
 
     def _in_order(self, attempts: list[Attempt]) -> list[Attempt]:
