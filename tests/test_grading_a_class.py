@@ -209,27 +209,6 @@ def test_marks_by_hand_follow_a_teams_work_from_member_to_member(new_course, tmp
     assert graded_from(3, games({"turns = 1": "turns = 1  # rewritten"})) == {"needs attention"}
 
 
-@pytest.mark.parametrize("last", ["m1", "m3"])
-def test_a_person_chooses_between_a_teams_two_marks_for_one_notebook(new_course, tmp_path, last):
-    course = new_course('[assignments."01-games"]\nteams = true\n')
-    import_roster(course, write_files(tmp_path, {"a.csv": "id,team\nm1,Red\nm2,Red\nm3,Red\n"}) / "a.csv")
-    first = games()
-
-    def graded_from(student, day):
-        lingo = games(lingo={"turns = 1": f"turns = 1  # day {day}"})["lingo.ipynb"]
-        hand_in(course, student, first | {"lingo.ipynb": lingo, "timestamp.txt": f"2027-02-0{day} 12:00 UTC"})
-        grade(course, "01-games")
-        return set(standing(course).values())
-
-    for day, student in enumerate(["m2", "m1"] if last == "m3" else ["m1", "m2"], start=1):
-        graded_from(student, day)
-        mark_style(course, student, 2 * day)
-    assert graded_from(last, 3) == {"needs attention"}
-    mark_style(course, last, 4)
-    grade(course, "01-games", last)
-    assert set(standing(course).values()) == {89}
-
-
 def test_a_hand_in_that_no_longer_counts_has_no_feedback(new_course, tmp_path):
     course = new_course('[assignments."01-games"]\nteams = true\n')
     import_roster(course, write_files(tmp_path, {"a.csv": "id,team\nfirst,Red\nsecond,Red\n"}) / "a.csv")

@@ -1,6 +1,7 @@
 """Accounts for every student: graded, missing, or needing attention, with the cause."""
 
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Literal
 
 from nbgrader.api import Gradebook, SubmittedAssignment
@@ -9,6 +10,7 @@ from autograder.course import Course
 from autograder.grading import gradebook, lateness, ordinary, teams
 from autograder.grading.handins import Handin
 from autograder.grading.records import Record, work_digest
+from autograder.grading.team_marks import TeamMarks
 from autograder.grading.timing import lateness_in_words
 from autograder.lms.receipts import Receipts
 from autograder.lms.roster import load_roster
@@ -27,12 +29,13 @@ class Account:
 
 
 def accounts(course: Course, book: Gradebook, assignment: str) -> list[Account]:
-    """One for each student of the course. Late penalties are brought up to date on the way."""
+    """One for each student of the course. Late penalties and teams' marks by hand are brought up to date."""
     students = sorted(
         {*load_roster(course), *(each.id for each in book.students), *course.handed_in(assignment)}
     )
     lateness.check_extensions(course, assignment)
-    receipts = Receipts.load(course, assignment)
+    receipts, team_marks = Receipts.load(course, assignment), TeamMarks(course, book, assignment)
+    account_of = cache(lambda handin: _account(book, handin, receipts, team_marks))
     counted, found = teams.counted(course, assignment), []
     for student in students:
         handin, *rivals = counted.get(student, [Handin(course, assignment, student)])
@@ -42,8 +45,9 @@ def accounts(course: Course, book: Gradebook, assignment: str) -> list[Account]:
             found.append(Account(student, "needs attention", cause))
         else:
             by = "" if handin.student == student else handin.student
-            found.append(replace(_account(book, handin, receipts), student=student, handed_in_by=by))
+            found.append(replace(account_of(handin), student=student, handed_in_by=by))
     book.db.commit()
+    team_marks.save()
     return found
 
 
@@ -59,7 +63,7 @@ def current_records(entry: SubmittedAssignment | None, handin: Handin) -> dict[s
     return records
 
 
-def _account(book: Gradebook, handin: Handin, receipts: Receipts) -> Account:
+def _account(book: Gradebook, handin: Handin, receipts: Receipts, team_marks: TeamMarks) -> Account:
     student, entry = handin.student, gradebook.submission(book, handin)
     if not handin.folder().is_dir():
         if entry is None:
@@ -69,6 +73,9 @@ def _account(book: Gradebook, handin: Handin, receipts: Receipts) -> Account:
     records = current_records(entry, handin)
     if entry is None or not records:
         return Account(student, "needs attention", "this hand-in has not been graded: run `pegboard grade`")
+    if clash := team_marks.gather(handin):
+        return Account(student, "needs attention", clash)
+    book.db.flush()  # the database works out each grade's score
     gradebook.charge_for_lateness(entry, handin)
     try:
         late = lateness_in_words(handin, receipts)

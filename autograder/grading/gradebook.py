@@ -2,7 +2,6 @@
 
 import shutil
 from collections.abc import Iterable
-from dataclasses import replace
 from datetime import datetime
 
 from nbgrader.api import Gradebook, MissingEntry, SubmittedAssignment, SubmittedNotebook
@@ -12,7 +11,6 @@ from autograder.grading import lateness
 from autograder.grading.cells import grade_id, role
 from autograder.grading.handins import Handin, released_notebook
 from autograder.grading.records import Record
-from autograder.lms.roster import team_of
 
 
 def opened(course: Course) -> Gradebook:
@@ -81,51 +79,10 @@ def enter(book: Gradebook, handin: Handin, records: dict[str, Record]) -> None:
                     grade.needs_manual_grade = True  # it was given for other work
             for comment in notebook.comments:
                 comment.auto_comment = "No response." if comment.name in record.blank else None
-            inherit(book, handin, notebook.name, record.work, record.answers)
     charge_for_lateness(entry, handin)
     book.db.commit()
     for name, record in records.items():
         record.save(handin, name)
-
-
-def inherit(book: Gradebook, handin: Handin, name: str, work: str, answers: str) -> None:
-    """New work takes the marks and comments that a team-mate's got by hand, unless it has its own.
-
-    Where the team has two marks for one and the same notebook, a person must choose.
-    """
-    if Record.load(handin, name).work == work:
-        return
-    own = book.find_submission_notebook(name, handin.assignment, handin.student)
-    marked, alike = list[SubmittedNotebook](), list[SubmittedNotebook]()
-    for student in team_of(handin.course, handin.assignment, handin.student):
-        entry = submission(book, mate := replace(handin, student=student))
-        for notebook in entry.notebooks if entry else []:
-            if notebook.name == name and _marked_by_hand(notebook):
-                (alike if Record.load(mate, name).answers == answers != "" else marked).append(notebook)
-    if (alike or marked) and not _marked_by_hand(own):
-        _copy_by_hand((alike or marked)[0], own, doubted=not alike)
-    for grade in own.grades:
-        given = {
-            each.manual_score for notebook in alike for each in notebook.grades if each.name == grade.name
-        }
-        grade.needs_manual_grade |= bool(given - {None, grade.manual_score})
-
-
-def _copy_by_hand(source: SubmittedNotebook, target: SubmittedNotebook, doubted: bool) -> None:
-    grades, comments = ({each.name: each for each in found} for found in (target.grades, target.comments))
-    for old in source.grades:
-        grades[old.name].extra_credit = old.extra_credit
-        if old.manual_score is not None:
-            grades[old.name].manual_score = old.manual_score
-            grades[old.name].needs_manual_grade = old.needs_manual_grade or doubted
-    for old in source.comments:
-        comments[old.name].manual_comment = old.manual_comment
-
-
-def _marked_by_hand(notebook: SubmittedNotebook) -> bool:
-    return any(each.manual_score is not None or each.extra_credit for each in notebook.grades) or any(
-        each.manual_comment for each in notebook.comments
-    )
 
 
 def charge_for_lateness(entry: SubmittedAssignment, handin: Handin) -> None:

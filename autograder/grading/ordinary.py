@@ -47,7 +47,6 @@ def recorded(handin: Handin, name: str) -> Iterator[None]:
             book.find_grade_by_id(grade_id).needs_manual_grade = False
         entry = book.find_submission(assignment, handin.student)
         work, graders = work_digest(handin.folder()), graders_digest(course, assignment)
-        gradebook.inherit(book, handin, name, work, answers)
         gradebook.charge_for_lateness(entry, handin)
         book.db.commit()
         for notebook in entry.notebooks:

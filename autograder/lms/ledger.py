@@ -141,8 +141,9 @@ class Ledger:
     def _follow_teams(self) -> None:
         """A team's work is filed under one member. If that member leaves, it stays with the team."""
         teams = teams_in(self.course, self.assignment)
+        taken = {each.student for each in self.attempts if each.team}  # their entries have a team's marks
         self.attempts = [
-            replace(each, student=members[0]) if each.student not in members else each
+            each if each.student in members else replace(each, student=min(members, key=taken.__contains__))
             for each in self.attempts
             for members in [teams.get(each.team, (each.student,))]
         ]
