@@ -116,6 +116,51 @@ def test_a_change_on_an_earlier_hand_in_is_passed_on_or_named(staff):
     assert staff.result("m3") == (89, None)
 
 
+@pytest.fixture
+def appeal(staff):
+    """A deduction on m1's hand-in is withdrawn on m2's, which counts."""
+    staff.send("m1")
+    staff.mark("m1", 0, TEST, comment="Pasted.")
+    staff.send("m2")
+    staff.result("m1")
+    staff.mark("m2", None, TEST, comment="Sorry.")
+    return staff
+
+
+def test_a_slip_in_the_roster_brings_no_deduction_back(appeal):
+    appeal.teams(m1="Blue")
+    appeal.result("m1")
+    appeal.teams(m1="Red")
+    for _ in range(2):
+        assert "is blank for m2 but 0 for m1" in appeal.result("m1")[0]
+    appeal.mark("m1", None, TEST)
+    assert appeal.result("m1") == (85, "Sorry.")
+
+
+def test_the_latest_marks_outlive_a_deleted_hand_in(appeal):
+    shutil.rmtree(appeal.course.folder("submitted", "m2", ASSIGNMENT))
+    assert appeal.result("m3") == (85, "Sorry.")
+
+
+def test_a_new_member_brings_no_marks_from_their_old_team(appeal):
+    appeal.teams(m1="Blue", solo="Blue")
+    appeal.send("solo", "other")
+    assert appeal.result("m1") == (85, None)
+
+
+def test_an_earlier_version_that_counts_again_keeps_its_marks_to_be_checked(staff):
+    staff.send("m1", "one")
+    staff.mark("m1", 4, comment="One.")
+    staff.send("m2", "two")
+    staff.result("m1")
+    staff.mark("m2", 9, comment="Two.")
+    write_files(staff.course.folder("submitted", "m1", ASSIGNMENT), {"timestamp.txt": "2027-02-02 12:00 UTC"})
+    cause, comment = staff.result("m1")
+    assert "for an earlier hand-in" in cause and comment == "One."
+    staff.mark("m1", 4)
+    assert staff.result("m2") == (89, None)
+
+
 def test_a_mistaken_team_leaves_each_their_own_marks(staff):
     staff.teams(m1="Red", m2="Blue")
     staff.send("m1", "one")

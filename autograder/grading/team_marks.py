@@ -4,7 +4,10 @@ The gradebook has an entry for each member who sent work. An entry that stops co
 case the team was a mistake. They are noted as *handed on*, so that only a later change to them is news.
 """
 
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, replace
+from itertools import chain
 from typing import NamedTuple
 
 from nbgrader.api import Comment, Grade, Gradebook, SubmittedAssignment
@@ -12,7 +15,7 @@ from nbgrader.api import Comment, Grade, Gradebook, SubmittedAssignment
 from autograder import stored
 from autograder.course import Course
 from autograder.grading.handins import Handin
-from autograder.grading.records import Record
+from autograder.grading.records import Record, work_digest
 from autograder.lms.roster import teams_in
 
 Value = float | str | None
@@ -30,6 +33,18 @@ class Box(NamedTuple):
         value = getattr(self.row, self.column)
         return value if self.column == "manual_score" else value or None
 
+    @property
+    def is_doubted(self) -> bool:
+        return self.column == "manual_score" and self.row.needs_manual_grade
+
+    @property
+    def is_optional(self) -> bool:
+        """Whether a finished marking may leave it blank."""
+        return self.column != "manual_score" or self.row.auto_score is not None
+
+    def __str__(self) -> str:
+        return "blank" if self.value is None else f"{self.value:g}"
+
     def fill(self, value: Value, doubted: bool = False) -> None:
         setattr(self.row, self.column, value)
         if self.column == "manual_score":
@@ -38,6 +53,7 @@ class Box(NamedTuple):
 
 @dataclass
 class HandedOn:
+    team: list[str] = field(default_factory=list)  # the members, when the entry last counted
     to: list[str] = field(default_factory=list)  # all whose hand-in has counted since
     values: dict[str, Value] = field(default_factory=dict)  # of the boxes, as they were handed on
 
@@ -51,7 +67,8 @@ class TeamMarks:
         self._entries: dict[str, SubmittedAssignment] = {each.student_id: each for each in entries}
         self._withdrawn = self._entries.keys() - set(course.handed_in(assignment))
         saved = stored.load(self._path).get("students", {})
-        self._handed = {student: HandedOn(**saved[student]) for student in saved if student in self._entries}
+        self._handed = defaultdict[str, HandedOn](HandedOn)
+        self._handed |= {each: HandedOn(**saved[each]) for each in saved if each in self._entries}
 
     def save(self) -> None:
         """Call it once the gradebook is committed. If that fails, the same marks are handed on again."""
@@ -60,61 +77,68 @@ class TeamMarks:
 
     def gather(self, handin: Handin) -> str:
         """Bring the team's marks to this graded hand-in, which counts. Name any that a person must choose."""
-        if handin.student not in self._entries:
+        if (student := handin.student) not in self._entries:
             return ""
-        mates = self._mates(handin)
-        # Marks that went only to those who have left the team are its own again.
-        team = {handin.student, *mates}
-        self._handed |= {each: HandedOn() for each in team if not team & set(self._since(each))}
-        old = self._handed.pop(handin.student).values
-        for key, box in self._boxes(handin.student).items():
-            if key in old and box.value == old[key]:
-                box.fill(None)  # a team-mate has its successor
-        mates.sort(key=lambda each: len(self._since(each)))  # the last to count is first
-        clashes = []
-        for notebook in self._entries[handin.student].notebooks:
+        team = next((list(each) for each in self._teams if student in each), [student])
+        holders = self._former_holders(handin)
+        mates = [each for each in team if each != student and self._belongs(each, team)]
+        mates = [*dict.fromkeys([*mates, *holders])]
+        for each in student, *mates:
+            if not {student, *mates} & set(self._handed[each].to):
+                self._handed[each] = HandedOn(team)  # marks that went only to leavers are its own again
+        old, self._handed[student] = self._handed[student].values, HandedOn(team)
+        mates.sort(key=lambda each: len(self._handed[each].to))  # the last to count is first
+        clashes: dict[str, list[str]] = {mate: [] for mate in mates}
+        for notebook in self._entries[student].notebooks:
             answers = Record.load(handin, notebook.name).answers
             alike = [each for each in mates if _record(handin, each, notebook.name).answers == answers != ""]
+            own = self._boxes(student, notebook.name)
+            _make_way([box for key, box in own.items() if key in old and box.value == old[key]], bool(alike))
             for mate in dict.fromkeys([*alike, *mates]):
-                clashes += self._take(handin.student, mate, notebook.name, mate in alike)
-        for mate in mates:
-            self._handed[mate].to = [*dict.fromkeys([*self._since(mate), handin.student])]
-            if mate in self._withdrawn and not clashes:  # the work has left them, and so must its marks
-                del self._handed[mate]
+                clashes[mate] += self._take(student, mate, notebook.name, mate in alike)
+        for mate in [each for each in mates if not clashes[each]]:
+            self._handed[mate].to = [*dict.fromkeys([*self._handed[mate].to, student])]
+            if mate in holders:  # the work has left them, and so must its marks
+                self._handed[mate].values.clear()
                 for box in self._boxes(mate).values():
                     box.fill(None)
-        return clashes[0] if clashes else ""
+        return next(chain(*clashes.values()), "")
 
     def _take(self, student: str, mate: str, notebook: str, alike: bool) -> list[str]:
         """Copy what is news. Marks for another version of the notebook are doubted, or yield to its own."""
-        own, handed, clashes = self._boxes(student, notebook), self._handed[mate].values, []
-        unmarked = all(box.value is None for box in own.values())
-        for key, box in self._boxes(mate, notebook).items():
-            if box.value == handed.get(key):
-                continue
-            mine = own[key].value
-            if unmarked or (alike and mine in (None, handed.get(key))):
-                own[key].fill(box.value, not alike or (box.column in WORDS and box.row.needs_manual_grade))
-            elif alike and box.column in WORDS and box.value not in (None, mine):
+        own, theirs, clashes = self._boxes(student, notebook), self._boxes(mate, notebook), []
+        handed, unmarked = self._handed[mate].values, _are_blank(own.values())
+        # If the two were marked apart, to leave an automatic mark alone was a decision too.
+        apart = alike and not (unmarked or _are_blank(theirs.values()) or self._handed[mate].to)
+        for key, box in theirs.items():
+            mine, news = own[key].value, box.value != handed.get(key)
+            two_marks = alike and news and mine not in (None, handed.get(key)) and box.value is not None
+            if box.column in WORDS and mine != box.value and (two_marks or (apart and box.is_optional)):
                 clashes.append(
-                    f"the {WORDS[box.column]} for {box.row.name} in {notebook} is {mine:g} for {student} but "
-                    f"{box.value:g} for {mate}, on the same file: make them the same in Formgrader"
+                    f"the {WORDS[box.column]} for {box.row.name} in {notebook} is {own[key]} for {student} "
+                    f"but {box} for {mate}, on the same file: make them the same in Formgrader"
                 )
-                continue
-            handed[key] = box.value
+            elif news:
+                if unmarked or (alike and mine in (None, handed.get(key))):
+                    own[key].fill(box.value, not alike or box.is_doubted)
+                handed[key] = box.value
         return clashes
 
-    def _mates(self, handin: Handin) -> list[str]:
-        """Those with an entry for the team's work. One who has left may have had this very hand-in."""
-        members = next((each for each in self._teams if handin.student in each), ())
-        mates = [each for each in members if each in self._entries and each not in self._withdrawn]
+    def _belongs(self, student: str, team: list[str]) -> bool:
+        """Whether a member has an entry, and it was not marked for some other team."""
+        others = set(self._handed[student].team) - {student}
+        return student in self._entries and (not others or not others.isdisjoint(team))
+
+    def _former_holders(self, handin: Handin) -> list[str]:
+        """Those who were graded for this very hand-in, and have it no longer."""
         name = self._entries[handin.student].notebooks[0].name
         work = Record.load(handin, name).work
-        mates += [each for each in sorted(self._withdrawn) if _record(handin, each, name).work == work]
-        return [each for each in mates if each != handin.student]
-
-    def _since(self, student: str) -> list[str]:
-        return self._handed.get(student, HandedOn()).to
+        return [
+            each
+            for each in sorted(self._entries.keys() - {handin.student})
+            if each in self._withdrawn or handin.student in self._handed[each].team
+            if _record(handin, each, name).work == work != work_digest(replace(handin, student=each).folder())
+        ]
 
     def _boxes(self, student: str, only: str = "") -> dict[str, Box]:
         """Those of all the entry's notebooks, or of one."""
@@ -124,6 +148,18 @@ class TeamMarks:
             found += [Box(comment, "manual_comment") for comment in notebook.comments]
             boxes |= {f"{notebook.name}/{box.row.name}/{box.column}": box for box in found}
         return boxes
+
+
+def _make_way(handed_on: list[Box], has_twin: bool) -> None:
+    """Clear old marks for their successors. If only they are for this file, keep them for a person to see."""
+    marks = [box for box in handed_on if box.column == "manual_score" and box.value is not None]
+    keep = not has_twin and not all(box.is_doubted for box in marks)
+    for box in handed_on:
+        box.fill(box.value if keep else None, doubted=True)
+
+
+def _are_blank(boxes: Iterable[Box]) -> bool:
+    return all(box.value is None for box in boxes)
 
 
 def _record(handin: Handin, student: str, notebook: str) -> Record:
