@@ -101,6 +101,16 @@ def test_a_withdrawn_deduction_does_not_come_back(staff):
         assert staff.result("m1") == (85, None)
 
 
+@pytest.mark.parametrize("senders", [("m1", "m2", "m1"), ("m2", "m1", "m3")])
+def test_the_later_of_a_teams_two_marks_for_one_notebook_goes_on(staff, senders):
+    for student, score in zip(senders[:2], (2, 4), strict=True):
+        staff.send(student)
+        staff.result(student)
+        staff.mark(student, score)
+    staff.send(senders[2])
+    assert staff.result("m1") == (89, None)
+
+
 def test_a_change_on_an_earlier_hand_in_is_passed_on_or_named(staff):
     staff.send("m1")
     staff.mark("m1", 2)

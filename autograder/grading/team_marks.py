@@ -16,7 +16,7 @@ from autograder import stored
 from autograder.course import Course
 from autograder.grading.handins import Handin
 from autograder.grading.records import Record, work_digest
-from autograder.lms.roster import teams_in
+from autograder.lms.roster import team_of, teams_in
 
 Value = float | str | None
 WORDS = {"manual_score": "mark", "extra_credit": "extra credit"}
@@ -61,8 +61,7 @@ class HandedOn:
 class TeamMarks:
     def __init__(self, course: Course, book: Gradebook, assignment: str) -> None:
         self._path = course.state / "handed-on" / f"{assignment}.json"
-        self._teams = teams_in(course, assignment).values()
-        known = self._teams and assignment in [each.name for each in book.assignments]
+        known = teams_in(course, assignment) and assignment in [each.name for each in book.assignments]
         entries = book.assignment_submissions(assignment) if known else []
         self._entries: dict[str, SubmittedAssignment] = {each.student_id: each for each in entries}
         self._withdrawn = self._entries.keys() - set(course.handed_in(assignment))
@@ -79,7 +78,7 @@ class TeamMarks:
         """Bring the team's marks to this graded hand-in, which counts. Name any that a person must choose."""
         if (student := handin.student) not in self._entries:
             return ""
-        team = next((list(each) for each in self._teams if student in each), [student])
+        team = list(team_of(handin.course, handin.assignment, student))
         holders = self._former_holders(handin)
         mates = [each for each in team if each != student and self._belongs(each, team)]
         mates = [*dict.fromkeys([*mates, *holders])]
@@ -112,14 +111,15 @@ class TeamMarks:
         apart = alike and not (unmarked or _are_blank(theirs.values()) or self._handed[mate].to)
         for key, box in theirs.items():
             mine, news = own[key].value, box.value != handed.get(key)
-            two_marks = alike and news and mine not in (None, handed.get(key)) and box.value is not None
+            untouched = mine in (None, handed.get(key))
+            two_marks = alike and news and not untouched and box.value is not None
             if box.column in WORDS and mine != box.value and (two_marks or (apart and box.is_optional)):
                 clashes.append(
                     f"the {WORDS[box.column]} for {box.row.name} in {notebook} is {own[key]} for {student} "
                     f"but {box} for {mate}, on the same file: make them the same in Formgrader"
                 )
             elif news:
-                if unmarked or (alike and mine in (None, handed.get(key))):
+                if unmarked or (alike and untouched):
                     own[key].fill(box.value, not alike or box.is_doubted)
                 handed[key] = box.value
         return clashes
