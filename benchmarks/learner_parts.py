@@ -1,5 +1,6 @@
 """Measures what each part of the staff player's learner is worth, by learning without it: an ablation study.
 
+The biases are the known ones, the new ones, and one chooser of each kind that a tournament can have.
 For every bias it learns with the whole learner, and again without each part that the model made use of. The
 loss is the extra bits that a new code costs. Then, on the bias that loses most, both models play the same
 secrets. Prints one Markdown row for each part.
@@ -8,9 +9,10 @@ secrets. Prints one Markdown row for each part.
 import argparse
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from random import Random
 from unittest.mock import patch
 
 import numpy as np
@@ -18,6 +20,8 @@ import numpy as np
 ROOT = Path(__file__).resolve().parents[1]
 sys.path += [str(ROOT), str(ROOT / "solutions/reference")]
 
+from autograder.authoring.hidden_choosers import draw_code  # noqa: E402
+from autograder.graders.choosers import LIKE_EXAMPLES, NEW_IN_KIND  # noqa: E402
 from benchmarks.bias_learning import games_with  # noqa: E402
 from benchmarks.code_tables import COLORS, PEGS, Truth  # noqa: E402
 from benchmarks.known_biases import EXAMPLES, TRIED  # noqa: E402
@@ -29,19 +33,22 @@ from learning.model.softmax_regression import features_in  # noqa: E402
 from learning.training.learner import learn  # noqa: E402
 
 BIASES = {name: bias for name, bias in (EXAMPLES | TRIED | NEW).items() if name != "uniform"}
+KINDS = {kind.__name__: kind for kind in LIKE_EXAMPLES + NEW_IN_KIND}
 SAMPLES, UNSEEN = 1000, 5000
 
 
 @dataclass(frozen=True)
 class Part:
-    target: str  # the function in `learning` that does its work
+    targets: list[str]  # the functions in `learning` that do its work
     stand_in: Callable[..., object]
     is_used: Callable[[Model], bool]
 
     @contextmanager
     def taken_out(self) -> Iterator[None]:
         standard_features.cache_clear()
-        with patch(f"learning.{self.target}", self.stand_in):
+        with ExitStack() as stack:
+            for target in self.targets:
+                stack.enter_context(patch(f"learning.{target}", self.stand_in))
             yield
         standard_features.cache_clear()
 
@@ -58,10 +65,6 @@ def names_in(model: Model) -> set[str]:
     return {feature.name for component in model.components for feature in features_in(component)}
 
 
-def is_mixture(model: Model) -> bool:
-    return sum(map(bool, model.components)) > 1
-
-
 def has_modular_sum(model: Model) -> bool:
     return any(name.startswith("remainder") for name in names_in(model))
 
@@ -76,7 +79,7 @@ def has_memory(model: Model) -> bool:
 
 def feature_family(function: str) -> Part:
     """The standard features that one function lists."""
-    part = Part(f"features.standard.{function}", nothing, lambda model: not names_in(model).isdisjoint(own))
+    part = Part([f"features.standard.{function}"], nothing, lambda model: not names_in(model).isdisjoint(own))
     with part.taken_out():
         others = set(standard_features(PEGS, COLORS))
     own = standard_features(PEGS, COLORS).keys() - others
@@ -85,16 +88,13 @@ def feature_family(function: str) -> Part:
 
 PARTS = {
     "relations": feature_family("relations"),
-    "color-counts": feature_family("color_counts"),
     "repetition": feature_family("repetition"),
-    "arithmetic": feature_family("arithmetic"),
-    "modular-sums": Part("training.proposals.modular_sums", nothing, has_modular_sum),
-    "group-statistics": Part("training.proposals.telling_statistics", nothing, has_group_statistic),
-    "mixture": Part("training.learner.try_mixture", unchanged, is_mixture),
-    "further-training": Part("training.learner.train_further", unchanged, lambda _: True),
-    "kernel-density": Part("training.learner.add_memory", unchanged, has_memory),
-    "denoising": Part("training.memorizing.denoise", unchanged, has_memory),
-    "augmentation": Part("training.memorizing.add_shifted_codes", unchanged, has_memory),
+    "modular-sums": Part(["training.proposals.modular_sums"], nothing, has_modular_sum),
+    "group-statistics": Part(["training.proposals.telling_statistics"], nothing, has_group_statistic),
+    "kernel-density": Part(["training.learner.add_memory"], unchanged, has_memory),
+    "augmentation": Part(
+        ["training.memorizing.denoise", "training.memorizing.add_shifted_codes"], unchanged, has_memory
+    ),
 }
 
 
@@ -108,9 +108,15 @@ class Study:
     bits_lost: dict[str, float] = field(default_factory=dict)
 
 
+def codes_from(bias: str, count: int) -> np.ndarray:
+    if bias in BIASES:
+        return Truth(BIASES[bias]()).draw(count, np.random.default_rng(0))
+    rng = Random(0)
+    return np.array([draw_code(KINDS[bias], "parameters", PEGS, COLORS, rng) for _ in range(count)])
+
+
 def study(bias: str, parts: list[str]) -> Study:
-    truth, rng = Truth(BIASES[bias]()), np.random.default_rng(0)
-    samples, unseen = truth.draw(SAMPLES, rng), truth.draw(UNSEEN, rng)
+    samples, unseen = np.split(codes_from(bias, SAMPLES + UNSEEN), [SAMPLES])
     result = Study(unseen, learn(samples, PEGS, COLORS))
     whole_logs = result.whole.log_probabilities(unseen)
     for name in parts:
@@ -118,9 +124,8 @@ def study(bias: str, parts: list[str]) -> Study:
             with PARTS[name].taken_out():
                 model = result.without[name] = learn(samples, PEGS, COLORS)
             result.bits_lost[name] = (whole_logs - model.log_probabilities(unseen)).mean() / np.log(2)
-    from_truth = (truth.log_probabilities(unseen) - whole_logs).mean() / np.log(2)
     losses = "".join(f", {name} {bits:+.2f}" for name, bits in result.bits_lost.items())
-    print(f"{bias}: {from_truth:.2f} bits from the truth{losses}", file=sys.stderr, flush=True)
+    print(f"{bias}: {-whole_logs.mean() / np.log(2):.2f} bits a code{losses}", file=sys.stderr, flush=True)
     return result
 
 
@@ -144,8 +149,9 @@ def row(part: str, studies: dict[str, Study], games: int) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
-    parser.add_argument("--biases", nargs="+", choices=BIASES, default=list(BIASES), metavar="BIAS")
-    parser.add_argument("--games", type=int, default=200, help="0 compares the likelihoods alone")
+    names = [*BIASES, *KINDS]
+    parser.add_argument("--biases", nargs="+", choices=names, default=names, metavar="BIAS")
+    parser.add_argument("--games", type=int, default=500, help="0 compares the likelihoods alone")
     options = parser.parse_args()
     studies = {bias: study(bias, options.parts) for bias in options.biases}
     print(

@@ -25,7 +25,7 @@ def hidden_choosers(course: Course, pegs: int, colors: int) -> dict[str, Callabl
     if min(pegs, colors) < LEAST:
         raise UserError(f"the test choosers need at least {LEAST} pegs and colours, not {pegs}x{colors}")
     return {
-        name: partial(_draw, kind, course.seed_for(f"parameters of {name}"), pegs, colors)
+        name: partial(draw_code, kind, course.seed_for(f"parameters of {name}"), pegs, colors)
         for name, kind in kinds_of(course).items()
     }
 
@@ -95,7 +95,8 @@ def _read_kinds(course: Course) -> dict[str, list[Kind]]:
     return names
 
 
-def _draw(kind: Kind, parameters: str, pegs: int, colors: int, rng: Random) -> Code:
+def draw_code(kind: Kind, parameters: str, pegs: int, colors: int, rng: Random) -> Code:
+    """One code from a kind of chooser. `parameters` seeds what stays the same from code to code."""
     try:
         return as_code(kind(Dice(Random(parameters)), Dice(rng), pegs, colors), pegs, colors)
     except Exception as error:

@@ -4,7 +4,7 @@ To learn a bias is to estimate a probability for every code, which is called *de
 four packages in this order:
 
     features   small questions about a peg, such as "does it repeat the peg before it?"
-    model      turns features into a probability for every code: a mixture of softmax regressions
+    model      turns features into a probability for every code: a softmax regression, in a mixture
     training   fits a model to the samples, choosing its features by minimum description length
     playing    makes guesses when some codes are likelier than others
 

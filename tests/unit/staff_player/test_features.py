@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from learning.features import retired
 from learning.features.group_statistics import (
     GROUPS,
     MEASURES,
@@ -60,9 +61,8 @@ def test_every_value_of_every_feature_has_words(pegs, colors):
     weights = " ".join(["-3", *["2"] * (pegs - 1)])
     formulas = [f"{kind} {weights}" for kind in ("remainder 5", "moving remainder 7", "gap 4")]
     formulas += [kind + " 1" * pegs for kind in ("agreement", "reds")]
-    for feature in (
-        feature_named(name, pegs, colors) for name in [*standard_features(pegs, colors), *formulas]
-    ):
+    for name in [*standard_features(pegs, colors), *retired.listed_features(pegs, colors), *formulas]:
+        feature = feature_named(name, pegs, colors)
         for peg in range(pegs):
             found = np.broadcast_to(feature.values(NextPeg(rows[:peg], colors)), (colors, 52))
             assert found.min() >= 0 and found.max() < len(feature.phrases), feature.name
@@ -81,6 +81,12 @@ def test_every_value_of_every_feature_has_words(pegs, colors):
         ("the largest sum of three in a row", "the largest sum of three in a row comes to 7"),
         ("the sum in this half", "the sum in this half comes to 6"),
         ("the odd pegs less the even", "the odd pegs less the even comes to 2"),
+        ("the sum", "the sum comes to 10"),
+        ("the sum modulo 4", "the sum modulo 4 comes to 2"),
+        ("the spread of the colours", "the spread of the colours comes to 2"),
+        ("the size of the step", "the size of the step comes to 2"),
+        ("has red", "the code so far lacks red"),
+        ("count of orange", "the count of orange comes to 3"),
         ("the repeated stretch", "the repeated stretch comes to 1"),
         ("the count of its step", "the count of its step comes to 1"),
         ("the number of different steps", "the number of different steps comes to 3"),

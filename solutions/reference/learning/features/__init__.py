@@ -6,7 +6,7 @@ combining features, and finds out from the samples which values the chooser like
 
     feature            what a feature is
     next_peg           what a feature gets to look at
-    standard           the features that are always tried: positions, neighbours, counts, runs and sums
+    standard           the features that are always tried: positions, neighbours, counts and runs
     modular_sums       weighted sums of the pegs, modulo some number
     group_statistics   features that summarise groups of pegs, such as all pairs of neighbours
     names              finds a feature by its name, for saved models

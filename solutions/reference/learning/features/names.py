@@ -32,7 +32,7 @@ def feature_named(name: str, pegs: int, colors: int) -> Feature:
     formula = re.fullmatch(r"([a-z ]+)((?: -?[0-9]{1,6})+)", name)
     if not formula or formula[1] not in FORMULAS:
         listed = standard_features(pegs, colors) | group_statistics(pegs, colors)
-        listed |= {feature.name: feature for feature in retired.parts_of_the_code(pegs, colors)}
+        listed |= retired.listed_features(pegs, colors)
         return listed[name]
     make, leading = FORMULAS[formula[1]]
     numbers = np.array(formula[2].split(), int)

@@ -1,8 +1,8 @@
 """What a feature gets to look at: the pegs so far, and a candidate colour for the next peg.
 
 Asking about one code and one colour at a time would be far too slow in Python. So a `NextPeg` holds
-thousands of unfinished codes and all the colours at once, and NumPy's broadcasting values for every pair.
-Features call it `x`, as the input of a model usually is.
+thousands of unfinished codes and all the colours at once, and NumPy's broadcasting gives a value for every
+pair. Features call it `x`, as the input of a model usually is.
 
 Read more: "Broadcasting", in the NumPy user guide.
 """
@@ -72,10 +72,6 @@ class NextPeg:
             distances[match] = self.position - peg
         return distances
 
-    def sum_over_pegs(self, worth: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
-        """The sum of worth(colour) over the pegs, with the next peg."""
-        return worth(self.rows).sum(axis=0) + worth(self.color)
-
     def count_steps(self, test: np.ufunc) -> np.ndarray:
         """How many pegs pass a test against the peg before them, with the next peg."""
         earlier = test(self.rows[1:], self.rows[:-1]).sum(axis=0)
@@ -85,9 +81,3 @@ class NextPeg:
         """The sum of worth(count) over the colours, with the next peg."""
         before = worth(self.uses).astype(np.int16)
         return before.sum(axis=0, dtype=np.int16) - before + worth(self.uses + 1)
-
-    def highest(self) -> np.ndarray:
-        return np.maximum(self.rows.max(axis=0, initial=0), self.color)
-
-    def lowest(self) -> np.ndarray:
-        return np.minimum(self.rows.min(axis=0, initial=len(self.color)), self.color)

@@ -8,6 +8,7 @@ import numpy as np
 from learning.features.feature import MOST_VALUES, Feature, count_feature, phrases
 from learning.features.modular_sums import modular_sum, sum_in_words
 from learning.features.next_peg import NextPeg
+from learning.features.standard import color_name
 
 GAPS = (1, 2, 3, 5, 7, 10, 14, 19, 25, 32, 40, 50, 65)  # larger gaps are told apart less finely
 
@@ -63,6 +64,14 @@ def _spelt(code: np.ndarray) -> str:
     return " ".join(map(str, code))
 
 
+def listed_features(pegs: int, colors: int) -> dict[str, Feature]:
+    """The retired features that have no fitted numbers, by name."""
+    found = [*parts_of_the_code(pegs, colors), *arithmetic(pegs, colors)]
+    for color in range(colors):
+        found += color_counts(color, pegs)
+    return {feature.name: feature for feature in found}
+
+
 def parts_of_the_code(pegs: int, colors: int) -> Iterator[Feature]:
     """Features of a part of the code, and about the balance between two parts."""
     middle = (pegs + 1) // 2
@@ -87,7 +96,7 @@ def within(where: str, part: Callable[[int], slice], length: int, colors: int) -
     functions: dict[str, tuple[int, Callable[[NextPeg], np.ndarray]]] = {
         f"the count of its colour {where}": (length, lambda x: x.uses + 1),
         f"the number of colours {where}": (length, lambda x: x.sum_over_colors(lambda count: count > 0)),
-        f"the sum {where}": (length * (colors - 1), lambda x: x.sum_over_pegs(np.positive)),
+        f"the sum {where}": (length * (colors - 1), lambda x: sum_over_pegs(x, np.positive)),
     }
     for name, (most, function) in functions.items():
         yield count_feature(name, name + " comes to {}", most, inside(function))
@@ -102,3 +111,56 @@ def balance(name: str, signs: np.ndarray, colors: int) -> Feature:
         phrases(name + " comes to {}", amounts),
         lambda x: np.maximum(signs[: x.position] @ x.rows + signs[x.position] * x.color + most, 0),
     )
+
+
+def color_counts(color: int, pegs: int) -> list[Feature]:
+    """How much of one colour the code has, with the next peg."""
+    name = color_name(color)
+
+    def count(x: NextPeg) -> np.ndarray:
+        return x.uses[color] + (x.color == color)
+
+    return [
+        Feature(f"has {name}", phrases(f"the code so far {{}} {name}", ["lacks", "has"]), count),
+        count_feature(f"count of {name}", f"the count of {name} comes to {{}}", pegs, count),
+    ]
+
+
+def arithmetic(pegs: int, colors: int) -> Iterator[Feature]:
+    """Colours taken as numbers."""
+    functions: dict[str, tuple[int, Callable[[NextPeg], np.ndarray]]] = {
+        "the sum": (pegs * (colors - 1), lambda x: sum_over_pegs(x, np.positive)),
+        "the number of odd colours": (pegs, lambda x: sum_over_pegs(x, lambda color: color % 2)),
+        "the number of high colours": (pegs, lambda x: sum_over_pegs(x, lambda color: 2 * color >= colors)),
+        "the highest colour": (colors - 1, highest),
+        "the lowest colour": (colors - 1, lowest),
+        "the spread of the colours": (colors - 1, lambda x: highest(x) - lowest(x)),
+        "the size of the step": (colors - 1, lambda x: abs(x.color - x.back(1)) * (x.position > 0)),
+        "the step modulo 2": (1, lambda x: (x.color - x.back(1)) % 2 * (x.position > 0)),
+        "the change of step": (colors - 1, lambda x: (x.color - 2 * x.back(1) + x.back(2)) % colors),
+        "its lead over the last two pegs": (colors - 1, lambda x: (x.color - x.back(1) - x.back(2)) % colors),
+    }
+    for name, (most, function) in functions.items():
+        yield count_feature(name, name + " comes to {}", most, function)
+    for modulus in sorted({2, 3, 4, 5, colors}):
+        yield sum_modulo(modulus)
+
+
+def sum_modulo(modulus: int) -> Feature:
+    name = f"the sum modulo {modulus}"
+    return count_feature(
+        name, name + " comes to {}", modulus - 1, lambda x: sum_over_pegs(x, np.positive) % modulus
+    )
+
+
+def sum_over_pegs(x: NextPeg, worth: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+    """The sum of worth(colour) over the pegs, with the next peg."""
+    return worth(x.rows).sum(axis=0) + worth(x.color)
+
+
+def highest(x: NextPeg) -> np.ndarray:
+    return np.maximum(x.rows.max(axis=0, initial=0), x.color)
+
+
+def lowest(x: NextPeg) -> np.ndarray:
+    return np.minimum(x.rows.min(axis=0, initial=len(x.color)), x.color)

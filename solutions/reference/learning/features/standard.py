@@ -1,7 +1,7 @@
 """The standard features, which the learner always tries.
 
 Nobody knows a test chooser's rule, so the list is broad and each entry is simple. It covers what people
-tend to use when they make up a rule: positions, equal or ordered pegs, counts, runs, sums and symmetry.
+tend to use when they make up a rule: positions, equal or ordered pegs, counts, runs and symmetry.
 In a phrase, "it" is the next peg, and counts run from the first peg up to and including that one.
 """
 
@@ -14,7 +14,7 @@ from learning.features.feature import Feature, count_feature, phrases
 from learning.features.next_peg import NextPeg
 from pegboard.rules import COLOR_NAMES
 
-REACH = 12  # at most this many colours, and this many earlier pegs, get features of their own
+REACH = 12  # at most this many earlier pegs get features of their own
 
 
 def color_name(color: int) -> str:
@@ -24,15 +24,13 @@ def color_name(color: int) -> str:
 @cache
 def standard_features(pegs: int, colors: int) -> dict[str, Feature]:
     """Every standard feature for a size, by name. Simple ones come first."""
-    found = [*positions(pegs, colors), *repetition(pegs), *arithmetic(pegs, colors)]
+    found = [*positions(pegs, colors), *repetition(pegs)]
     found += relations("the opposite peg", lambda x: x.at(pegs - 1 - x.position), colors)
     found += relations("peg 1", lambda x: x.at(0), colors)
     for steps in sorted({*range(1, min(pegs, REACH)), pegs // 2} - {0}):
         found += relations(f"the peg {steps} back", partial(NextPeg.back, steps=steps), colors)
     for peg in range(1, min(pegs - 1, REACH)):
         found += relations(f"peg {peg + 1}", partial(NextPeg.at, peg=peg), colors)[:1]  # only "same as"
-    for color in range(colors if colors <= REACH else 0):
-        found += color_counts(color, pegs)
     return {feature.name: feature for feature in found}
 
 
@@ -83,19 +81,6 @@ def relations(other: str, color_of: Callable[[NextPeg], np.ndarray], colors: int
     ]
 
 
-def color_counts(color: int, pegs: int) -> list[Feature]:
-    """How much of one colour the code has, with the next peg."""
-    name = color_name(color)
-
-    def count(x: NextPeg) -> np.ndarray:
-        return x.uses[color] + (x.color == color)
-
-    return [
-        Feature(f"has {name}", phrases(f"the code so far {{}} {name}", ["lacks", "has"]), count),
-        count_feature(f"count of {name}", f"the count of {name} comes to {{}}", pegs, count),
-    ]
-
-
 def repetition(pegs: int) -> Iterator[Feature]:
     """Counts, runs and ranks, whatever their colours."""
     yield Feature("used", phrases("its colour is {}", ["new", "already used"]), lambda x: x.uses)
@@ -121,30 +106,3 @@ def repetition(pegs: int) -> Iterator[Feature]:
     }
     for name, function in functions.items():
         yield count_feature(name, name + " comes to {}", pegs, function)
-
-
-def arithmetic(pegs: int, colors: int) -> Iterator[Feature]:
-    """Colours taken as numbers."""
-    functions: dict[str, tuple[int, Callable[[NextPeg], np.ndarray]]] = {
-        "the sum": (pegs * (colors - 1), lambda x: x.sum_over_pegs(np.positive)),
-        "the number of odd colours": (pegs, lambda x: x.sum_over_pegs(lambda color: color % 2)),
-        "the number of high colours": (pegs, lambda x: x.sum_over_pegs(lambda color: 2 * color >= colors)),
-        "the highest colour": (colors - 1, NextPeg.highest),
-        "the lowest colour": (colors - 1, NextPeg.lowest),
-        "the spread of the colours": (colors - 1, lambda x: x.highest() - x.lowest()),
-        "the size of the step": (colors - 1, lambda x: abs(x.color - x.back(1)) * (x.position > 0)),
-        "the step modulo 2": (1, lambda x: (x.color - x.back(1)) % 2 * (x.position > 0)),
-        "the change of step": (colors - 1, lambda x: (x.color - 2 * x.back(1) + x.back(2)) % colors),
-        "its lead over the last two pegs": (colors - 1, lambda x: (x.color - x.back(1) - x.back(2)) % colors),
-    }
-    for name, (most, function) in functions.items():
-        yield count_feature(name, name + " comes to {}", most, function)
-    for modulus in sorted({2, 3, 4, 5, colors}):
-        yield sum_modulo(modulus)
-
-
-def sum_modulo(modulus: int) -> Feature:
-    name = f"the sum modulo {modulus}"
-    return count_feature(
-        name, name + " comes to {}", modulus - 1, lambda x: x.sum_over_pegs(np.positive) % modulus
-    )

@@ -1,9 +1,9 @@
 """The whole bias model, which is a mixture.
 
-A chooser may follow one rule for half of its codes and another rule for the rest. A *mixture model* has
-several *components*, each with a *share*. It makes a code by picking a component at random, by those shares,
-and letting it make the code. The components here are softmax regressions, one of which is always uniform.
-A last share may go to a kernel density estimate.
+A chooser may follow its rule for most codes, and choose the rest at random. A *mixture model* has several
+*components*, each with a *share*. It makes a code by picking a component at random, by those shares, and
+letting it make the code. The learner's components are a softmax regression, the uniform distribution (a
+regression with no weights), and perhaps a kernel density estimate. A saved model may have more regressions.
 
 Read more: "Learning in latent variable models", in the notes of Stanford's course CS228.
 """
@@ -33,16 +33,12 @@ class Model:
 
     def log_probabilities(self, codes: np.ndarray) -> np.ndarray:
         """The log-probability of each code, given a code to a row."""
-        logs = np.logaddexp.reduce(self.joint_logs(codes))
+        by_component = softmax_regression.log_probabilities(self.components, codes, self.colors)
+        logs = np.logaddexp.reduce(np.log(self.shares)[:, None] + by_component)
         if not len(self.remembered):
             return logs
         repeats = kernel_density.log_probabilities(codes, self.remembered, self.noise, self.colors)
         return np.logaddexp(logs, math.log(1 - self.shares.sum()) + repeats)
-
-    def joint_logs(self, codes: np.ndarray) -> np.ndarray:
-        """[component, code]: the log-probability that the component is picked and then makes the code."""
-        logs = softmax_regression.log_probabilities(self.components, codes, self.colors)
-        return np.log(self.shares)[:, None] + logs
 
     def draw(self, count: int, rng: np.random.Generator) -> np.ndarray:
         """Codes as the chooser would make them, a code to a row."""

@@ -40,11 +40,6 @@ class Dataset:
                 values[index, :, peg] = feature.values(x)
         return replace(self, features=(*self.features, *new), values=np.concatenate([self.values, values]))
 
-    def only(self, indices: np.ndarray) -> "Dataset":
-        """The dataset for some of the codes."""
-        taken, values = self.taken.take(indices, axis=-1), self.values.take(indices, axis=-1)
-        return Dataset(self.codes[indices], taken, self.features, values)
-
     def cells(self, features: Sequence[Feature]) -> np.ndarray:
         """The cell that each candidate falls in when these features are crossed, in one flat array."""
         cells = cells_of(features, [self.values[self.features.index(feature)] for feature in features])

@@ -27,10 +27,10 @@ MOST_STEM_CELLS = 150  # under 256, since the screen keeps a stem's cell in a by
 LEAST_SAVING = 0.008  # nats a code: a smaller saving would not show in the guesses
 
 
-def select_features(data: Dataset, stop_at: float, regression: Regression = UNIFORM) -> Regression:
-    """Add crosses to the regression until no other shortens the description."""
+def select_features(data: Dataset, stop_at: float) -> Regression:
+    """Start with no crosses, and add one at a time until no other shortens the description."""
     screen = Screen(data)
-    regression, logs = fit(regression, data)
+    regression, logs = fit(UNIFORM, data)
     while len(regression) < MOST_CROSSES and time_left() > stop_at:
         probabilities = np.exp(logs)
         promising: list[Scored] = []

@@ -21,10 +21,10 @@ MODULI = 3, 5, 7  # besides the number of colours, whose own divisors come with 
 MOST_SUMS = 2_100_000  # that one Fourier transform judges: all of them at 8x8
 MOST_MODULAR_SUMS = 6  # that are proposed
 LEAST_EVIDENCE = 6  # nats, beyond what searching so many would find by luck
-MOST_STATISTICS = 4  # that are proposed
+MOST_STATISTICS = 10  # that are proposed
 MOST_PEGS_FOR_STATISTICS = 12
 DRAWS = 4000  # from a model, to see what it expects of each statistic
-LEAST_STATISTIC_GAIN = 0.1  # nats a code that a statistic must promise, since selection then starts again
+LEAST_STATISTIC_GAIN = 0.02  # nats a code that a statistic must promise, since selection then starts again
 
 
 class ModularSum(NamedTuple):
