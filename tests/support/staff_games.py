@@ -4,7 +4,7 @@ import math
 
 import pegboard.player
 from in_process import play_game
-from pegboard import Limits
+from pegboard import Limits, random_codes, score
 from pegboard.player import Seat
 from pegboard.rules import as_code
 
@@ -28,3 +28,9 @@ def guesses_of(method, secret, colors, time_up_after=math.inf):
     game = play_game(watched, secret)
     assert game.solved
     return list(game.guesses)
+
+
+def random_history(pegs, colors, turns):
+    """A secret, and its replies to random guesses."""
+    secret, *guesses = random_codes(pegs, colors, turns + 1, seed=turns)
+    return secret, [(guess, score(guess, secret)) for guess in guesses]

@@ -1,29 +1,27 @@
 """Plays a large board, from an estimate of each colour's probability at each peg.
 
-`factor_graph` makes the estimates. A guess tells most when its reds are hard to predict, so each peg gets a
-colour that is neither ruled out nor certain. The colours are drawn at random, because belief propagation
-treats the replies as independent evidence, and goes astray if the guesses resemble each other. For a long
-time the estimates improve slowly. Then, within a few turns, they lock on to the secret.
+`factor_graph` makes the estimates, and `guessing` turns them into guesses. For a long time the estimates
+improve slowly. Then, within a few turns, they lock on to the secret. Now and then they lock on to a code
+whose mistakes cancel out in most replies. The player then starts the estimates afresh from the same replies.
+If that does not help, `divide_and_conquer` finishes the game.
 
 Read more: `factor_graph` explains belief propagation itself.
 """
 
 import math
-from collections.abc import Iterator
 
 import numpy as np
 
 from history import History
 from large_boards import divide_and_conquer
 from large_boards.budget import Budget
-from large_boards.factor_graph import FactorGraph, normalized
-from pegboard import Code, Reply
+from large_boards.factor_graph import FactorGraph
+from large_boards.guessing import choose_guesses
+from pegboard import Reply
 from prior import Prior, uniform_prior
 
 RECOVERY_SWEEPS = 10  # after a restart
-RECOVERY_TURNS = 15  # after a restart, in which surprises are to be expected
-LIKELY = 0.3  # when each peg's likeliest colour is typically this probable, that code is worth testing
-SURPRISE = 5  # standard deviations
+SURE = 0.9  # the mean probability of the pegs' likeliest colours, once the estimates have locked on
 PATIENCE = 2  # times the usual guesses, after which the method gives up
 GUESS_LIMIT = 10_000  # the referee's default
 SECONDS_A_MESSAGE = 20e-9  # roughly; it only decides whether the method is worth starting
@@ -58,47 +56,21 @@ def play(prior: Prior, history: History, rng: np.random.Generator) -> np.ndarray
     graph = FactorGraph(prior, capacity=len(history) + PATIENCE * usual)
     for guess, reply in history:
         graph.add(guess, reply)
-    if history:
-        budget.sweep(graph, rng, extra=RECOVERY_SWEEPS)
-    guesses, restarted_at = choose_guesses(graph, rng), -math.inf
+    sweeps = budget.sweep(graph, rng, extra=RECOVERY_SWEEPS) if history else 0
+    guesses, sure_turns = choose_guesses(graph, sweeps, rng), 0
     for _ in range(PATIENCE * usual):
         guess = next(guesses)
-        reply = budget.ask(guess)
-        graph.add(guess, reply)
+        graph.add(guess, budget.ask(guess))
         if budget.is_spent():
             break
-        may_restart = graph.turns > restarted_at + RECOVERY_TURNS and budget.can_afford(3 * RECOVERY_SWEEPS)
+        if graph.marginals.max(axis=1).mean() > SURE:
+            sure_turns += 1
+        is_stuck = sure_turns > 5 + usual / 20  # estimates that were right would have won by now
+        prior_misleads = graph.has_prior and graph.turns > usual  # the secret seems to break the rule
         extra = 0
-        if graph.turns > usual and graph.has_prior:  # the secret seems to break the chooser's rule
+        if prior_misleads or (is_stuck and budget.can_afford(2 * RECOVERY_SWEEPS)):
             graph.restart(uniform_prior(pegs, colors))
-            extra = RECOVERY_SWEEPS
-        elif may_restart and is_surprising(graph.marginals, guess, reply):
-            graph.restart(graph.prior)
-            extra, restarted_at = RECOVERY_SWEEPS, graph.turns
-        if budget.sweep(graph, rng, extra):
-            guesses = choose_guesses(graph, rng)
+            extra, sure_turns = RECOVERY_SWEEPS, 0
+        if sweeps := budget.sweep(graph, rng, extra):
+            guesses = choose_guesses(graph, sweeps, rng)
     return graph.marginals
-
-
-def choose_guesses(graph: FactorGraph, rng: np.random.Generator) -> Iterator[Code]:
-    """Guesses from the marginals as they stand, for as many turns as go by without a sweep.
-
-    The likeliest code comes first, if it stands out and fits every reply.
-    """
-    marginals, positions = graph.marginals, np.arange(graph.pegs)
-    likeliest = marginals.argmax(axis=1)
-    stands_out = np.log(marginals[positions, likeliest]).mean() > math.log(LIKELY)
-    if stands_out and graph.is_consistent(likeliest):
-        yield tuple(likeliest.tolist())
-    variances = marginals * (1 - marginals) + 1e-9  # of whether that colour on that peg earns a red
-    odds = normalized(variances * np.sqrt(variances))  # the power 1.5: a greedier draw often goes astray
-    cumulative = odds.cumsum()  # each peg's odds add up to 1, so peg n's stretch runs from n to n + 1
-    while True:
-        colors = cumulative.searchsorted(positions + rng.random(graph.pegs)) - positions * graph.colors
-        yield tuple(colors.clip(0, graph.colors - 1).tolist())
-
-
-def is_surprising(marginals: np.ndarray, guess: Code, reply: Reply) -> bool:
-    """Whether the reds are so far from those expected that the estimates have probably gone astray."""
-    hits = marginals[np.arange(len(guess)), guess]
-    return bool(abs(reply.red - hits.sum()) > SURPRISE * math.sqrt(0.1 + hits @ (1 - hits)))

@@ -18,6 +18,7 @@ MOST_SWEEPS = 40  # for each guess
 MARGIN = 0.05  # the share of a game's time that is never spent
 HORIZON = 1.15  # times the usual guesses: the length of game to plan for
 TAIL = 0.25  # times the usual guesses: however late it is, plan for this many more
+HEAD_START = 10  # turns, so that the first ones get some time too
 
 
 class Budget:
@@ -52,7 +53,7 @@ class Budget:
 
         A turn that overspends leaves a debt for the next.
         """
-        self.credit = min(self.credit, 0) + self.spare() * self.share(graph.turns, graph.colors)
+        self.credit = min(self.credit, 0) + self.spare() * self.share(graph.turns)
         sweeps = 0
         while sweeps < MOST_SWEEPS and (sweeps < extra or self.credit > 0) and self.can_afford(1):
             began = time.process_time()
@@ -63,7 +64,11 @@ class Budget:
                 self.credit -= self.sweep_seconds
         return sweeps
 
-    def share(self, turn: int, colors: int) -> float:
-        """This turn's share of the spare time. A sweep takes time for every reply and every colour."""
+    def share(self, turn: int) -> float:
+        """This turn's share of the spare time.
+
+        Later turns need more sweeps, and each takes longer, so shares grow with the square of the turn.
+        """
         to_come = max(HORIZON * self.usual_guesses - turn, TAIL * self.usual_guesses)
-        return (turn + colors) / (to_come * (turn + colors + to_come / 2))
+        weights = (HEAD_START + turn + np.arange(to_come)) ** 2
+        return weights[0] / weights.sum()

@@ -23,6 +23,7 @@ from pegboard import Code, Reply
 from prior import Prior
 
 TOTAL_NOISE = 0.018  # a variance, for each peg. Totals overlap, and would be counted twice if taken as exact
+MOST_TOTALS = 40  # that one sweep updates. They are slow, and say little that is new late in a game.
 PRIOR_COUNTS = 8  # with a prior on the counts, this many are told apart beyond the largest that was guessed
 
 
@@ -55,9 +56,9 @@ class FactorGraph:
         self.turns += 1
 
     def sweep(self, rng: np.random.Generator) -> None:
-        """Update every message once, in a random order."""
-        order = rng.permutation(self.turns)
+        """Update the messages once, in a random order."""
         weights, sums = self.marginals, np.ones(self.pegs)
+        order = rng.permutation(self.turns)
         update_reds(weights, sums, self.guesses, self.reds, self.red_messages, order)
 
         # No total tells apart the counts from the largest guessed upwards, so they share one entry.
@@ -67,8 +68,22 @@ class FactorGraph:
         count_weights = update_counts(weights, sums, self.count_logs, widths, self.count_messages)
         noise = TOTAL_NOISE * self.pegs
         replies = self.guess_counts, self.totals
-        update_totals(count_weights, self.count_logs, widths, *replies, self.total_messages, order, noise)
-        self.marginals = normalized(weights)
+        update_totals(
+            count_weights, self.count_logs, widths, *replies, self.total_messages, order[:MOST_TOTALS], noise
+        )
+        self.marginals = self.product_of_messages()
+
+    def product_of_messages(self) -> np.ndarray:
+        """The marginals, worked out afresh as a sum of logarithms.
+
+        A sweep keeps a running product, but that can't be trusted for long. Many small messages take it
+        below what a float can hold, and it is then wrong for good, even after those messages have recovered.
+        """
+        played = slice(self.turns)
+        cells = self.guesses[played] + self.colors * np.arange(self.pegs)  # flat indices into [peg, colour]
+        from_reds = np.bincount(cells.ravel(), np.log(self.red_messages[played]).ravel(), self.marginals.size)
+        logs = self.prior.pegs + from_reds.reshape(self.pegs, self.colors) + np.log(self.count_messages.T)
+        return normalized(np.exp(logs - logs.max(axis=1, keepdims=True)))
 
     def is_consistent(self, code: np.ndarray) -> bool:
         """Whether this code would have given every reply so far."""

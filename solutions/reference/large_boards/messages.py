@@ -14,6 +14,15 @@ DOUBT = 1e-4  # no single message rules anything out, so that a mistake can be u
 TINY = 1e-100
 
 
+@njit(fastmath=True)
+def sum_of_others(row: np.ndarray, left_out: int) -> float:
+    """The sum of a row, without one of its entries."""
+    total = 0.0
+    for index in range(len(row)):
+        total += row[index] if index != left_out else 0.0
+    return total
+
+
 @njit(fastmath=True, error_model="numpy")
 def update_sum(
     weights: np.ndarray, sums: np.ndarray, guess: np.ndarray, likelihoods: np.ndarray, messages: np.ndarray
@@ -33,7 +42,9 @@ def update_sum(
         ahead[pegs, n] = likelihoods[n]
     for peg in range(len(guess) - 1, -1, -1):
         weight = weights[peg, guess[peg]]
-        sums[peg] = max(sums[peg] - weight, 1e-12 * sums[peg])  # for now, of the other colours only
+        sums[peg] -= weight  # for now, of the other colours only
+        if sums[peg] < 1e-6 * weight:  # what the subtraction leaves may be mostly rounding error
+            sums[peg] = sum_of_others(weights[peg], guess[peg])
         hit = hits[peg] = weight / (weight + sums[peg] * messages[peg])
         row = np.uint64(peg)
         for n in range(last):

@@ -2,7 +2,8 @@
 
 Codes that are nearly consistent split in much the same way as the consistent ones, so they are good enough
 for choosing a guess. On its way, the chain also comes across codes that are exactly consistent. Late in the
-game, if it has found only a few, they are probably all that there are, and the guess is chosen to win.
+game, if it has found only a few, they are probably all that there are, and the guess is chosen to win. The
+same goes earlier, if those few still fit the latest reply and a whole turn's search has found no others.
 
 Read more: `small_boards.sampling` is the same method with an exact sample.
 """
@@ -66,11 +67,12 @@ def play(prior: Prior, history: History, rng: np.random.Generator) -> History:
 
 def choose(chain: MarkovChain, late: bool, effort: float, seconds: float, rng: np.random.Generator) -> Code:
     """Choose a guess within about these seconds. `effort` scales the number of runs, if time allows them."""
-    began = time.process_time()
+    began, known = time.process_time(), len(chain.consistent)
     runs = [chain.run()]
     while len(runs) < effort * MOST_RUNS and time.process_time() < began + CHAIN_TIME * seconds:
         runs.append(chain.run())
-    if late and 0 < len(chain.consistent) <= FEW_CODES:
+    found_no_more = len(chain.consistent) == known
+    if (late or found_no_more) and 0 < len(chain.consistent) <= FEW_CODES:
         everything = Sample(np.array(sorted(chain.consistent), np.uint8), share=1)
         return best_guess(everything, chain.colors, began + seconds, rng)
     codes = rng.permutation(np.vstack(runs))[:SAMPLE_SIZE]

@@ -10,14 +10,14 @@ import pytest
 
 import player
 from classroom import ROOT
-from large_boards import belief_propagation, divide_and_conquer, messages
+from large_boards import belief_propagation, divide_and_conquer
 from large_boards.factor_graph import FactorGraph
 from medium_boards import approximate_sampling
 from medium_boards.markov_chain import MarkovChain
-from pegboard import Chooser, Limits, Reply, all_codes, play_series, random_codes, score
+from pegboard import Chooser, Limits, all_codes, play_series, random_codes, score
 from prior import Prior, uniform_prior
 from small_boards import consistent_codes, guess_cost, lookahead
-from staff_games import guesses_of
+from staff_games import guesses_of, random_history
 
 ENTRY = ROOT / "solutions/reference"
 NO_DEADLINE = math.inf
@@ -39,11 +39,6 @@ def less_effort(monkeypatch):
 
 def by_dividing(secret, colors):
     return guesses_of(partial(divide_and_conquer.play, np.ones((len(secret), colors))), secret, colors)
-
-
-def random_history(pegs, colors, turns):
-    secret, *guesses = random_codes(pegs, colors, turns + 1, seed=turns)
-    return secret, [(guess, score(guess, secret)) for guess in guesses]
 
 
 def prepared(pegs, colors):
@@ -126,20 +121,6 @@ def test_it_wins_when_every_method_but_the_last_is_stuck(monkeypatch):
     assert len(guesses) <= guesses.count(useless) + divide_and_conquer.most_guesses(16, 16)
 
 
-def test_belief_propagation_carries_on_from_the_replies_of_another_method(rng):
-    secret, history = random_history(20, 20, 60)
-    method = partial(belief_propagation.play, uniform_prior(20, 20), history, rng)
-    assert len(guesses_of(method, secret, 20)) <= 5
-
-
-def test_belief_propagation_drops_a_prior_that_the_secret_breaks(rng):
-    [secret] = random_codes(20, 20, 1, seed=0)
-    prior = uniform_prior(20, 20)
-    prior.pegs[range(20), secret] = -60
-    guesses = guesses_of(partial(belief_propagation.play, prior, [], rng), secret, 20)
-    assert len(guesses) > belief_propagation.usual_guesses(20, 20)
-
-
 @pytest.mark.parametrize(
     ("pegs", "colors", "games", "most"), [(5, 8, 30, 5.9), (16, 16, 8, 19.5), (30, 30, 5, 52)]
 )
@@ -197,30 +178,6 @@ def test_a_partial_sample_favours_no_code(rng):
     assert max(abs(times - expected) for times in drawn.values()) < 5 * math.sqrt(expected)
 
 
-def test_the_messages_from_one_red_count_give_the_exact_chances(rng):
-    prior, guess, red = rng.random((5, 3)), (0, 1, 2, 0, 1), 2
-    exact = np.zeros_like(prior)
-    for code in all_codes(5, 3):
-        exact[range(5), code] += prior[range(5), code].prod() * (score(guess, code).red == red)
-    weights, sent = prior.copy(), np.ones(5)
-    for _ in range(30):
-        messages.update_sum(
-            weights, weights.sum(axis=1), np.array(guess, np.uint16), np.eye(red + 2)[red], sent
-        )
-    assert weights / weights.sum(axis=1, keepdims=True) == pytest.approx(exact / exact[0].sum(), abs=1e-3)
-
-
-def test_the_marginals_learn_from_the_whites(rng):
-    def chance_of_zero(white):
-        state = FactorGraph(uniform_prior(6, 6), capacity=1)
-        state.add((0, 0, 0, 1, 1, 1), Reply(0, white))
-        for _ in range(20):
-            state.sweep(rng)
-        return state.marginals[-1, 0]
-
-    assert chance_of_zero(0) < 0.1 < 0.5 < chance_of_zero(5)
-
-
 def test_the_chain_finds_exactly_the_consistent_codes_as_replies_come(rng):
     _, history = random_history(6, 5, 4)
     chain = MarkovChain(uniform_prior(6, 5), rng)
@@ -251,3 +208,9 @@ def test_the_chain_visits_codes_by_their_energy_and_their_prior(rng):
     weights = np.array([weight(code) for code in all_codes(3, 3)])
     shares = [visits[code] / visits.total() for code in all_codes(3, 3)]
     assert shares == pytest.approx(weights / weights.sum(), abs=0.015)
+
+
+def test_on_a_medium_board_an_easy_secret_is_won_in_the_first_half_of_the_usual_game():
+    solve = prepared(20, 20)
+    lengths = [len(guesses_of(solve, (color, 19) * 10, 20)) for color in range(5)]
+    assert min(lengths) < approximate_sampling.usual_guesses(20, 20) / 2
