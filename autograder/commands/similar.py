@@ -78,7 +78,7 @@ def _earlier_term(lessons: Lessons, path: Path, notices: list[str]) -> list[Hand
         with tempfile.TemporaryDirectory() as scratch:
             found = list(_loose_files(lessons, path, Path(scratch), notices))
     if not any(found):
-        raise UserError(f"{path} holds no work for {lessons.assignment}")
+        raise UserError("\n".join([f"{path} holds no work for {lessons.assignment}", *notices]))
     return [each for each in found if each]
 
 

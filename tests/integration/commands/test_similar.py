@@ -82,9 +82,13 @@ def test_an_earlier_term_is_a_course_a_folder_or_a_zip(term, course, tmp_path):
 
 def test_nothing_to_compare_is_refused_and_not_reported_as_no_copies(term, course, tmp_path):
     other = write_files(tmp_path / "other", {"notes.py": "print(1)"})
+    damaged = write_files(tmp_path / "damaged", {"mastermind.ipynb": '{"cells": ['})
+    packed = write_files(tmp_path / "packed", {"old.zip": zipped({"mastermind.ipynb": answered(HONEST[1])})})
     for against, words in (
         (tmp_path / "gone", "no file or folder"),
         (other, "no work"),
+        (damaged, "not read: .*mastermind.ipynb holds no cells"),
+        (packed, "old.zip .unpack it first"),
         (term.root, "this course"),
     ):
         with pytest.raises(UserError, match=words):
