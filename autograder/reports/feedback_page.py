@@ -7,7 +7,6 @@ import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import groupby
-from os.path import commonprefix
 from textwrap import dedent
 from zoneinfo import ZoneInfo
 
@@ -17,6 +16,7 @@ from autograder.notebooks.safe_html import code_html, joined, markdown_html, out
 from autograder.notebooks.titles import id_in_words, titles
 from autograder.reports.pages import TEMPLATES
 from pegboard.checks.report import Outcome, printable
+from pegboard.games.transcripts import first_difference
 
 # The regions that nbgrader removes from a released notebook, and puts back when it grades.
 STAFF_ONLY = re.compile(r"^.*BEGIN (HIDDEN TESTS|MARK SCHEME)(?s:.*?)(?:END \1.*\n?|\Z)", flags=re.MULTILINE)
@@ -154,7 +154,7 @@ def _message_blocks(message: str) -> list[tuple[str, object]]:
             else:
                 blocks += [("sentence", line) for line in group]
         if compared := pieces[start + 1 : start + 3]:
-            same = commonprefix(compared)
+            same = compared[0][: first_difference(*compared)]
             blocks.append(("comparison", (same, *(text[len(same) :] for text in compared))))
     return blocks
 

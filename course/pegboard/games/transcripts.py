@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Flag, auto
 from functools import cached_property
-from os.path import commonprefix
 
 from pegboard.games.diagnosis import DROPS_ZEROS, Diagnosis
 from pegboard.games.hints import MISSING_F, has_placeholder, wording_hint
@@ -375,7 +374,13 @@ def side_by_side(expected: str, actual: str) -> list[str]:
     """Feedback that shows two lines one above the other, and points at their first difference."""
     quoted = [_quoted(expected), _quoted(actual)]
     lines = ["The first line that differs:", f"    expected: {quoted[0]}", f"    actual:   {quoted[1]}"]
-    return [*lines, " " * (14 + len(commonprefix(quoted))) + "^"] if expected and actual else lines
+    return [*lines, " " * (14 + first_difference(*quoted)) + "^"] if expected and actual else lines
+
+
+def first_difference(first: str, second: str) -> int:
+    """The index at which two texts differ, or at which the shorter one ends."""
+    shorter = min(len(first), len(second))
+    return next((index for index in range(shorter) if first[index] != second[index]), shorter)
 
 
 def _returned_hint(screen: Screen) -> str:
