@@ -12,7 +12,10 @@ demo: .venv/installed
 quick: .venv/installed
 	$(BIN)/pytest --quiet tests/unit
 
+# The tests start many processes, two at a time. So compile the source once, and give NumPy one thread.
+test: export OPENBLAS_NUM_THREADS := 1
 test: .venv/installed
+	$(BIN)/python -m compileall -q autograder course/pegboard
 	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder -rs --nbval-lax tests solutions
 
 # These two need micromamba, and the first needs Debian's wine and wine64.
