@@ -71,6 +71,7 @@ def test_faults_come_worst_first_and_each_is_told_once():
     shown = page(lingo(CellMark("turns", 3, 0), CellMark("scoring", 13, 9), checks=checks))
     assert texts(shown, ".failure h3") == ["Scoring 4 points lost", "Turns 3 points lost"]
     assert texts(shown, ".comparison div") == ["Expected'a--'", "Actual'a-b'"]
+    assert texts(shown, ".comparison mark") == ["-'", "b'"]
     assert texts(shown, ".failure p") == ["It differs:", "Use a letter once.", "A small slip."]
 
 
