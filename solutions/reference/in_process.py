@@ -2,6 +2,8 @@
 
 The referee runs a player in a new process, where Numba has to compile everything again and where nothing
 can be inspected. The tour, the tests and the benchmarks use this instead. It enforces no limits.
+
+Read more: tour.ipynb plays each method in this way.
 """
 
 import math

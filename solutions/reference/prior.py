@@ -2,6 +2,8 @@
 
 It has a weight for each colour at each peg, and one for each count of each colour. A code's probability is
 in proportion to the product of its weights. `learning.playing.simple_prior` makes one from a learned model.
+
+Read more: `large_boards.factor_graph` shows how the replies then change these weights.
 """
 
 from typing import NamedTuple

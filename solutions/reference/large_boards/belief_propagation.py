@@ -57,7 +57,8 @@ def play(prior: Prior, history: History, rng: np.random.Generator) -> np.ndarray
     for guess, reply in history:
         graph.add(guess, reply)
     sweeps = budget.sweep(graph, rng, extra=RECOVERY_SWEEPS) if history else 0
-    guesses, sure_turns = choose_guesses(graph, sweeps, rng), 0
+    guesses = choose_guesses(graph, sweeps, rng)
+    sure_turns = 0
     for _ in range(PATIENCE * usual):
         guess = next(guesses)
         graph.add(guess, budget.ask(guess))

@@ -4,6 +4,8 @@ More sweeps of the messages give better estimates, but a game that runs out of t
 times guesses and sweeps as they happen, keeps back enough for divide and conquer to finish in the worst
 case, and gives each turn a share of the rest. On the largest boards a share is less than one sweep, and
 several guesses go by between sweeps.
+
+Read more: `factor_graph` explains what a sweep does.
 """
 
 import statistics

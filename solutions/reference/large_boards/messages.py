@@ -1,10 +1,12 @@
-"""The message updates of belief propagation, compiled by Numba. Read `factor_graph` first.
+"""The message updates of belief propagation, compiled by Numba.
 
 Every update has the same three steps. Divide the factor's old message out of a variable's weights, which
 leaves what the other factors say. Work out the new message from that. Multiply it in. A message moves only
 part of the way to its new value, which is called *damping*: without it the messages would oscillate.
 
 `weights` is always [peg, colour], and `sums` holds the sum of each of its rows.
+
+Read more: start with `factor_graph`, which says what the messages mean and names a text on the method.
 """
 
 import numpy as np

@@ -67,7 +67,8 @@ def play(prior: Prior, history: History, rng: np.random.Generator) -> History:
 
 def choose(chain: MarkovChain, late: bool, effort: float, seconds: float, rng: np.random.Generator) -> Code:
     """Choose a guess within about these seconds. `effort` scales the number of runs, if time allows them."""
-    began, known = time.process_time(), len(chain.consistent)
+    began = time.process_time()
+    known = len(chain.consistent)
     runs = [chain.run()]
     while len(runs) < effort * MOST_RUNS and time.process_time() < began + CHAIN_TIME * seconds:
         runs.append(chain.run())

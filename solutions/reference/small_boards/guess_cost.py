@@ -6,6 +6,8 @@ of each part. Knuth's worst case and the entropy of the lesson 03-search are oth
 
 A reply is handled as its reds and its *total*, red + white, because the total depends only on how many
 pegs of each colour the two codes have.
+
+Read more: `annealing` searches for the guess with the lowest cost.
 """
 
 from typing import NamedTuple

@@ -2,6 +2,8 @@
 
 Values are categories, not amounts: the model learns a separate weight for each. The words let the learner
 say in English what it has found.
+
+Read more: the lesson 05-bias-learning introduces features.
 """
 
 from collections.abc import Callable, Iterable

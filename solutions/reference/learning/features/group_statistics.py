@@ -3,6 +3,8 @@
 Each is built from three choices: which *groups* of pegs to look at, what to *measure* in each group, and
 which *summary* of those measures to take. That makes 400 features, too many to try in every cross. So
 `training.proposals` picks the few on which the samples differ most from the model's own codes.
+
+Read more: `feature` says what a feature is, and `next_peg` what it can look at.
 """
 
 import math

@@ -2,6 +2,8 @@
 
 They express rules that tie many pegs together, as the check digit of a card number does. There are far too
 many to try them all, so `training.proposals` works out promising weights from the samples.
+
+Read more: `feature` says what a feature is, and `next_peg` what it can look at.
 """
 
 from collections.abc import Callable, Sequence

@@ -2,6 +2,8 @@
 
 Most names are in a list. A *formula* has numbers that were fitted to the samples, and its name is its kind
 followed by those numbers, as in "remainder 5 1 0 2 -1".
+
+Read more: `model.files` saves and loads a model.
 """
 
 import math

@@ -3,6 +3,8 @@
 Nobody knows a test chooser's rule, so the list is broad and each entry is simple. It covers what people
 tend to use when they make up a rule: positions, equal or ordered pegs, counts, runs and symmetry.
 In a phrase, "it" is the next peg, and counts run from the first peg up to and including that one.
+
+Read more: `feature` says what a feature is, and `next_peg` what it can look at.
 """
 
 from collections.abc import Callable, Iterator

@@ -2,6 +2,8 @@
 
 A model has too many weights to read. So for each feature cross this lists the few cells where the samples
 departed most from what was expected, using the phrases that each feature has for its values.
+
+Read more: `softmax_regression` explains feature crosses and their cells.
 """
 
 import numpy as np

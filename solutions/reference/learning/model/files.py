@@ -5,6 +5,8 @@ what a feature's values mean, give the feature a new name.
 
 Format 1 has its own words for three things: "habits" are the mixture's components, "traits" are features,
 and "smudge" is the noise.
+
+Read more: `mixture` describes the model that a file holds.
 """
 
 import json

@@ -4,6 +4,8 @@ Those methods look at one peg or one colour at a time, so they can't follow a mo
 two summaries of the model's codes: how often each peg has each colour, and how often each colour has each
 count. A count's weight is how much more often it occurs than it would if the pegs were independent, so that
 nothing is counted twice.
+
+Read more: `prior` defines the result.
 """
 
 import numpy as np

@@ -3,6 +3,8 @@
 Each peg of each sample is one example: given the pegs before it, which colour did the chooser take? So a
 thousand codes of eight pegs make 8,000 examples, each with a *candidate* for every colour. The features'
 values for all the candidates are computed once, here, because training reads them many times.
+
+Read more: `model.softmax_regression` describes the model that these examples train.
 """
 
 from collections.abc import Iterable, Sequence

@@ -3,6 +3,8 @@
 A rule such as "the last peg is the sum of the first three" shows in no cross of two or three standard
 features, and there are millions of such sums. Each function here uses a standard tool to find the few
 that are worth trying. A proposal then competes with every other feature in `feature_selection`.
+
+Read more: `features.modular_sums` and `features.group_statistics` define what is proposed.
 """
 
 import math
