@@ -33,8 +33,8 @@ class Dataset:
         return bare.plus(standard_features(codes.shape[1], colors).values())
 
     def plus(self, features: Iterable[Feature]) -> "Dataset":
-        """The dataset with these features too."""
-        new = [feature for feature in dict.fromkeys(features) if feature not in self.features]
+        """The dataset with these new features too."""
+        new = list(dict.fromkeys(features))
         rows, values = np.ascontiguousarray(self.codes.T), np.empty((len(new), *self.taken.shape), np.int16)
         for peg in range(len(rows)):
             x = NextPeg(rows[:peg], len(self.taken))
