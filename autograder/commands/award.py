@@ -7,13 +7,17 @@ from autograder.notebooks.released import released_notebooks
 from autograder.record.facts import Awarded
 
 
-def award(course: Course, assignment: str, cell: str, shares: dict[str, float], source: str) -> None:
-    """`shares` has each party's share of the cell's points, by the id of the student or team."""
+def award(
+    course: Course, assignment: str, cell: str, shares: dict[str, tuple[float, str]], source: str
+) -> None:
+    """`shares` has each party's share of the cell's points and the reason for it, by the party's id."""
     cells = [each for lesson in released_notebooks(course, assignment).values() for each in lesson["cells"]]
     if not any(grade_id(each) == cell and role(each).get("task") for each in cells):
         raise UserError(f"{assignment} has no task cell called {cell}, so there is nowhere to put the marks")
     with opened(course, assignment) as session:
         with session.record.transaction(source):
-            for party, share in shares.items():
-                session.record.add(Awarded(assignment=assignment, party=party, cell=cell, share=share))
+            for party, (share, reason) in shares.items():
+                session.record.add(
+                    Awarded(assignment=assignment, party=party, cell=cell, share=share, reason=reason)
+                )
         session.refresh(assignment)

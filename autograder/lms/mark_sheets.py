@@ -9,6 +9,7 @@ from autograder.lms.tables import Table, read_table
 
 REQUIRED = ("id", "cell", "points")
 COMMENT_HEADINGS = ("comment", "comments", "feedback")
+CLEAR = "clear"  # in the column of points, it takes a mark away
 NUMBER = r"[-+]?(?:\d{1,9}(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d{1,2})?"
 SPREADSHEET_ERROR = r"#(NAME\?|VALUE!|REF!|DIV/0!|ERROR!)|Err:\d+"
 # A packet puts an apostrophe before text that a spreadsheet would take for a formula.
@@ -23,12 +24,17 @@ class SheetRow:
     points: float | None
     comment: str = ""
     marker: str = ""
+    clears: bool = False  # it takes the points away, where a blank leaves them
     # Only a packet fills in the rest.
     items: tuple[tuple[str, float], ...] = ()  # the name and points of each rubric item that was chosen
     version: str = ""  # of the work that was marked
     seen: str = ""  # stands for the mark that the cell had when the packet was made
     browser: str = ""
     saved: int = 0
+
+    @property
+    def sets_points(self) -> bool:
+        return self.points is not None or self.clears
 
 
 @dataclass(frozen=True)
@@ -54,7 +60,7 @@ def read_sheet(path: Path) -> Sheet:
         except UserError as error:
             unreadable[line] = str(error)
             continue
-        if row.points is not None or row.comment:
+        if row.sets_points or row.comment:
             rows.append(row)
     return Sheet(path.name, rows, unreadable, has_comments=comments is not None)
 
@@ -62,7 +68,8 @@ def read_sheet(path: Path) -> Sheet:
 def _row(table: Table, line: int, comment: str) -> SheetRow:
     row = table.row(line)
     points, version = row["points"], row.get("version", "")
-    if points and not re.fullmatch(NUMBER, points):
+    clears = points.lower() == CLEAR
+    if points and not clears and not re.fullmatch(NUMBER, points):
         raise UserError(f"the points are {points!r:.60}, which is not a number such as 7 or 7.5")
     if re.fullmatch(SPREADSHEET_ERROR, comment):
         raise UserError(f"the comment is {comment}, so a spreadsheet took it for a formula: type it as text")
@@ -77,9 +84,10 @@ def _row(table: Table, line: int, comment: str) -> SheetRow:
         line,
         row["id"],
         row["cell"],
-        _number(points) if points else None,
+        _number(points) if points and not clears else None,
         comment,
         marker,
+        clears,
         items=tuple((name, _number(each)) for name, each in re.findall(rf"(?m)^(.+) \(({NUMBER})\)$", items)),
         version=version,
         seen=row.get("seen", ""),

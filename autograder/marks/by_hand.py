@@ -2,6 +2,7 @@
 
 from typing import Any, get_args
 
+from autograder.marks.rubric_lines import breakdown
 from autograder.record.facts import Field, Marked
 
 FIELDS: tuple[Field, ...] = get_args(Field)
@@ -15,7 +16,7 @@ def given_by_hand(marks: list[Marked], version: str, party: str) -> tuple[dict[F
     """
     own = [mark for mark in marks if mark.version == version]
     has_points = any(mark.field == "points" for mark in own)
-    values, needs_review = {}, False
+    values, needs_review = dict[Field, Any](), False
     for field in FIELDS:
         given = [mark for mark in own if mark.field == field]
         elsewhere = [mark for mark in marks if mark.field == field]
@@ -27,6 +28,8 @@ def given_by_hand(marks: list[Marked], version: str, party: str) -> tuple[dict[F
             needs_review |= elsewhere[-1].value is not None
         else:
             values[field] = None
+    if values["comment"] and (parts := breakdown(str(values["comment"]), marks)).lines:
+        values["comment"] = parts.comment(values["points"]) or None
     return values, needs_review
 
 

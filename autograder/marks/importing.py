@@ -45,13 +45,17 @@ def plan_import(
         where = f"{row.id}, {row.cell}"
         first = first_rows.setdefault((cell.party.id, row.cell), row)
         if first is not row:
-            if (first.points, first.comment) != (row.points, row.comment):
+            if (first.points, first.clears, first.comment) != (row.points, row.clears, row.comment):
                 plan.bad[row.line] = f"{where}: line {first.line} gives the same work another mark"
             continue
         if row.version and row.version != cell.version_label:
             plan.flagged[row.line] = f"{where}: the work has changed since the packet was made"
             continue
         changes, conflict = _changes(row, cell, sheet.has_comments), _conflict(row, cell)
+        if changes and not overwrite and _was_taken_before(row, cell):
+            plan.unchanged += 1
+            plan.notes[row.line] = f"{where}: this row was imported before, and the later change to it stands"
+            continue
         if changes and conflict and not overwrite:
             plan.flagged[row.line] = f"{where}: {conflict}"
             continue
@@ -67,7 +71,8 @@ def plan_import(
             browser=row.browser,
             saved=row.saved,
         )
-        if row.points is not None and _is_own(row, cell) and not conflict and origin != cell.origin:
+        is_first = bool(row.browser) and not cell.given
+        if row.sets_points and (is_first or _is_own(row, cell)) and not conflict and origin != cell.origin:
             changes["points"] = row.points  # so that the record knows that this file is the newer one
         plan.facts += _as_facts(assignment, cell, changes, origin, after=len(facts))
     return plan
@@ -99,10 +104,13 @@ def _cell_for(
 def _changes(row: SheetRow, cell: MarkedCell, has_comments: bool) -> dict[Field, float | str | None]:
     """A blank in a typed row leaves what is there. A packet showed the comment, so its blank removes it."""
     marks, changes = cell.marks, dict[Field, float | str | None]()
-    if row.points is not None and (row.points != marks.by_hand or marks.needs_review):
+    if row.sets_points and (row.points != marks.by_hand or marks.needs_review):
         changes["points"] = row.points
     gives_comment = row.comment or (row.version and has_comments)
-    if gives_comment and (row.comment != (marks.comment or "") or marks.needs_review):
+    written = next((each.value or "" for each in reversed(cell.given) if each.field == "comment"), None)
+    has_other_items = row.browser and cell.breakdown.lines and row.items != cell.breakdown.items
+    is_new = row.comment not in (marks.comment or "", written) or has_other_items
+    if gives_comment and (is_new or marks.needs_review):
         changes["comment"] = row.comment or None
     return changes
 
@@ -111,6 +119,22 @@ def _is_own(row: SheetRow, cell: MarkedCell) -> bool:
     """Whether the cell was last marked in the browser that saved this row."""
     last = cell.given[-1].origin if cell.given else None
     return bool(row.browser and last and last.browser == row.browser)
+
+
+def _was_taken_before(row: SheetRow, cell: MarkedCell) -> bool:
+    """Whether a packet's row repeats what its browser gave before someone changed the mark.
+
+    Each file that a marker saves has all their rows, so this is usual, and no conflict.
+    """
+    own = [
+        place for place, each in enumerate(cell.given) if each.origin and each.origin.browser == row.browser
+    ]
+    if not row.browser or not own or _is_own(row, cell) or row.seen == cell.mark_label:
+        return False
+    then = {each.field: each.value for each in cell.given[: own[-1] + 1]}
+    return (not row.sets_points or row.points == then.get("points")) and row.comment == (
+        then.get("comment") or ""
+    )
 
 
 def _conflict(row: SheetRow, cell: MarkedCell) -> str | None:
@@ -123,9 +147,11 @@ def _conflict(row: SheetRow, cell: MarkedCell) -> str | None:
     if row.seen == cell.mark_label or (marks.by_hand is None and not marks.comment):
         return None
     theirs = "a comment" if marks.by_hand is None else f"{marks.by_hand:g}"
-    if marks.by_hand == row.points:
+    if marks.by_hand == row.points and not row.clears:
         theirs = "another comment"
     ours = "" if row.points in (None, marks.by_hand) else f", and this file gives {row.points:g}"
+    if row.clears:
+        ours = ", and this file clears the mark"
     return f"{last.marker if last else 'someone in Formgrader'} has given {theirs}{ours}"
 
 
@@ -135,11 +161,14 @@ def _what_is_replaced(
     marks = cell.marks
     if marks.needs_review and marks.extra_credit and "points" in changes:
         return f"{marks.extra_credit:g} extra credit was for another version: to keep it, use Formgrader"
+    if row.clears and marks.by_hand is not None:
+        return f"{marks.by_hand:g} is cleared"
     if _is_own(row, cell) or marks.needs_review:
         return None
     if "points" in changes and marks.by_hand is not None:
         return f"{row.points:g} replaces {marks.by_hand:g}"
-    if "comment" in changes and marks.comment and marks.comment not in row.comment:
+    earlier = cell.breakdown.words if row.browser else marks.comment  # a packet writes its lines anew
+    if "comment" in changes and earlier and earlier not in row.comment:
         return "the comment replaces an earlier one"
     return None
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from autograder.course.digests import digest
 from autograder.marks.assignment import Assignment
 from autograder.marks.outcome import CellMark, PartyOutcome
+from autograder.marks.rubric_lines import Breakdown, breakdown
 from autograder.record.facts import Marked, Origin
 from autograder.record.index import Facts
 
@@ -17,6 +18,7 @@ class MarkedCell:
     version: str  # the id of the version that counts
     handin: int  # that holds it
     given: list[Marked]  # the points and comments that people gave to that version, the earliest first
+    breakdown: Breakdown  # of the comment that the cell shows
 
     @property
     def version_label(self) -> str:
@@ -25,8 +27,12 @@ class MarkedCell:
 
     @property
     def mark_label(self) -> str:
-        """For a packet's rows. It changes whenever someone gives points or a comment."""
-        return f"m{digest([self.given[-1].model_dump_json()])[:8]}" if self.given else "none"
+        """For a packet's rows. It changes when the points or the comment do, not when they are repeated."""
+        values, last_change = dict[str, object](), None
+        for mark in self.given:
+            if mark.field not in values or values[mark.field] != mark.value:
+                values[mark.field], last_change = mark.value, mark
+        return f"m{digest([last_change.model_dump_json()])[:8]}" if last_change else "none"
 
     @property
     def origin(self) -> Origin | None:
@@ -43,11 +49,18 @@ def marked_cells(facts: Facts, party: PartyOutcome) -> dict[tuple[str, str], Mar
     found = {}
     for notebook in party.notebooks:
         version, handin = history.counted[notebook.name]
-        own = [each for each in marks if each.version == version.id and each.field != "extra_credit"]
+        own = [each for each in marks if each.notebook == notebook.name and each.field != "extra_credit"]
         for cell in notebook.cells:
-            given = [each for each in own if each.cell == cell.cell]
+            ever = [each for each in own if each.cell == cell.cell]
+            given = [each for each in ever if each.version == version.id]
             found[notebook.name, cell.cell] = MarkedCell(
-                party, notebook.name, cell, version.id, handin.number, given
+                party,
+                notebook.name,
+                cell,
+                version.id,
+                handin.number,
+                given,
+                breakdown(cell.comment or "", ever),
             )
     return found
 

@@ -23,6 +23,7 @@ class CellMark:
     extra_credit: float | None = None
     comment: str | None = None
     needs_review: bool = False  # what a person gave here was for another version of the notebook
+    reason: str = ""  # why the tournament gave the automatic points
 
     @property
     def is_unmarked(self) -> bool:

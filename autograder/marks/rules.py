@@ -77,6 +77,7 @@ def _notebook_marks(facts: Facts, history: History, name: str, results: Results)
                 given["extra_credit"],
                 given["comment"],
                 needs_review,
+                award.reason if award else "",
             )
         )
     return NotebookMarks(name, bool(version.work), tuple(cells), result)

@@ -158,6 +158,7 @@ class Awarded(Fact):
     party: str
     cell: str
     share: float
+    reason: str = ""  # for the feedback, such as the rank
 
     def subject(self) -> Hashable:
         return self.assignment, self.party, self.cell

@@ -27,7 +27,7 @@ COMPARISON = re.compile(r"^ +expected: (.*)\n +actual:   (.*)(?:\n +\^$)?", flag
 class Part:
     title: str
     marks: CellMark
-    note: str  # says which staff answers stood in, if any did
+    note: str  # says which staff answers stood in, or how the tournament's points came about
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,9 @@ def _shown_notebook(marks: NotebookMarks, notebook: Notebook | None) -> ShownNot
     notes = {check.cell: check.note for check in marks.checks}
     parts = {
         each.cell: Part(
-            named.get(each.cell) or id_in_words(marks.name, each.cell), each, notes.get(each.cell, "")
+            named.get(each.cell) or id_in_words(marks.name, each.cell),
+            each,
+            each.reason or notes.get(each.cell, ""),
         )
         for each in sorted(marks.cells, key=lambda each: position.get(each.cell, len(position)))
     }

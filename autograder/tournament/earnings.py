@@ -39,7 +39,7 @@ def write_points(course: Course, final: Finished, dry_run: Finished | None, roll
     earned, doubts = points(final, dry_run, roll)
     if doubts:
         raise UserError("\n".join(["no marks were written.", *doubts]))
-    shares = {side.id: each.share for side, each in earned.items()}
+    shares = {side.id: (each.share, each.reason) for side, each in earned.items()}
     award(course, course.settings.tournament.assignment, MARKS_CELL, shares, f"the event {FINAL}")
     words = {side: f"{each.total:g}" for side, each in earned.items()}
     for side in roll.sides:

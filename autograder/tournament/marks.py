@@ -43,6 +43,7 @@ class Points:
     running: float = 0
     penalty: float = 0
     rank: float = 0
+    reason: str = field(default="", compare=False)  # in words, for the team's feedback
 
     @property
     def total(self) -> float:
@@ -93,9 +94,24 @@ def points(final: Finished, dry_run: Finished | None, side: Side) -> Points:
             "Give its cell `tournament` a mark in Formgrader."
         )
     if not (rank := next(iter(ranks), None)):
-        return Points()
+        has_played = any(name in standings.results for name in names)
+        what = "Your player won no game" if has_played else "You had no player that could be run"
+        return Points(reason=f"{what} at the {FINAL}, so there are no points for running or for a rank.")
     count = len(standings.overall)
-    return Points(HALF, penalty(dry_run, side) if dry_run else 0, HALF * (count + 1 - rank) / count)
+    cost, for_rank = penalty(dry_run, side) if dry_run else 0, HALF * (count + 1 - rank) / count
+    reason = f"Rank {rank} of {count} at the {FINAL}: {round(for_rank, 2):g} of {HALF}. "
+    reason += f"A player that runs: {HALF - cost:g} of {HALF}"
+    if dry_run and cost:
+        was_set = any(
+            key in dry_run.penalties for key in (dry_run.penalty_key(side), *dry_run.names_of(side))
+        )
+        why = (
+            f"the instructor set a penalty for {DRY_RUN}"
+            if was_set
+            else f"you had none that won a game at {DRY_RUN}"
+        )
+        reason += f", since {why}"
+    return Points(HALF, cost, for_rank, f"{reason}.")
 
 
 def not_played(entry: str, event: str, waiting: Mapping[str, str]) -> str:

@@ -16,6 +16,8 @@ from autograder.marks.marked_cells import cell_names, marked_cells
 from made_up_facts import Class, at
 
 HEADING = "id,cell,points,comment\n"
+LINES = "5 of 5: Names\n3 of 4: Design. For full points: More\n0 of 1: Comments\n−1: A global\nNice"
+ITEMS = "Names (5)\nDesign (3)\nA global (-1)\nNice (0)"
 
 
 @pytest.fixture
@@ -46,9 +48,9 @@ class Marking(Class):
         """Makes a packet now, and gives a function that imports a file which was saved from it."""
         version, seen = self.cell(student).version_label, self.cell(student).mark_label
 
-        def saved(time, points, comment="", **options):
-            row = [student, "style", points, comment, browser, version, seen, f"{browser}-{time}"]
-            return self.take([row], "id,cell,points,comment,marker,version,seen,saved", **options)
+        def saved(time, points, comment="", items="", **options):
+            row = [student, "style", points, comment, browser, items, version, seen, f"{browser}-{time}"]
+            return self.take([row], "id,cell,points,comment,marker,items,version,seen,saved", **options)
 
         return saved
 
@@ -199,6 +201,66 @@ def test_a_markers_newest_file_counts_in_whatever_order_they_come(marking, order
     for time in order:
         saved(time, *files[time])
     assert marking.given() == (7, "Fine")
+
+
+@pytest.mark.parametrize("order", ["12", "21", "121"])
+def test_a_cleared_mark_stays_cleared_in_whatever_order_the_files_come(marking, order):
+    saved, files = marking.packet("one"), {"1": (7, LINES, ITEMS), "2": ("clear",)}
+    for time in order:
+        saved(time, *files[time])
+    assert marking.given() == (None, None)
+
+
+def test_clearing_says_so_and_never_takes_a_mark_that_the_marker_did_not_see(marking):
+    saved = marking.packet("one")
+    marking.mark("a", points=8, comment="Good")
+    assert "has given 8, and this file clears the mark" in saved(1, "clear").flagged[2]
+    assert marking.take([["a", "style", "Clear", ""]]).notes == {2: "a, style: 8 is cleared"}
+    assert marking.given() == (None, "Good")
+
+
+def test_a_file_that_is_saved_and_imported_again_is_in_nobodys_way(marking):
+    one = marking.packet("one")
+    one(1, 7, "Fine")
+    two = marking.packet("two")
+    assert one(2, 7, "Fine").unchanged == 1
+    assert two(3, 6, "Fine").changed == 1
+    again = one(4, 7, "Fine")
+    assert not again.flagged and "the later change to it stands" in again.notes[2]
+    assert marking.given() == (6, "Fine")
+    assert marking.packet("one")(5, 7, "Fine").changed == 1  # on purpose, having seen the 6
+
+
+@pytest.mark.parametrize("before", [None, 8])
+def test_an_old_file_does_not_bring_back_a_mark_that_was_put_back(marking, before):
+    marking.mark("a", points=before)
+    saved = marking.packet("one")
+    saved(1, 6)
+    marking.mark("a", points=before)
+    saved(2, 6)
+    assert marking.given() == (before, None)
+
+
+def test_rubric_lines_add_up_to_the_mark_however_it_is_changed(marking):
+    marking.packet("one")(1, 7.5, f"{LINES}\n+0.5: Marker's adjustment\n\nMy words", ITEMS)
+    marking.mark("a", points=5)
+    assert marking.given() == (5, f"{LINES}\n−2: Marker's adjustment\n\nMy words")
+    marking.mark("a", comment=f"{LINES}\n+0.5: Marker's adjustment\nMore words")  # in a page left open
+    assert marking.given() == (5, f"{LINES}\n−2: Marker's adjustment\n\nMore words")
+    assert marking.cell().breakdown.words == "More words" and len(marking.cell().breakdown.items) == 4
+    marking.take([["a", "style", 7, ""]])
+    assert marking.given() == (7, f"{LINES}\n\nMore words")
+    marking.mark("a", points=None)
+    assert marking.given() == (None, "More words")
+
+
+@pytest.mark.parametrize("comment", ["3 of 5: my own sum", "−1: late", LINES.replace("5 of 5", "3 of 5")])
+def test_lines_that_a_person_wrote_are_left_alone(marking, comment):
+    marking.packet("one")(1, 4, comment)
+    assert marking.given() == (4, comment)
+    marking.packet("one")(2, 7, LINES, ITEMS)
+    marking.mark("a", points=5, comment=comment)
+    assert marking.given() == (5, comment)
 
 
 def test_giving_the_same_mark_to_a_new_version_ends_its_review(marking):

@@ -59,5 +59,9 @@ def test_points_are_for_working_and_for_rank_less_the_penalty():
     final = event({"Ants": 5, "Bees": 4, "Cats": 0})
     assert [points(final, DRY_RUN, side).total for side in (ANTS, BEES, CATS)] == [8.33, 8, 0]
     assert points(final, None, BEES).total == 10
+    ants, bees, cats = (points(final, DRY_RUN, side).reason for side in (ANTS, BEES, CATS))
+    assert ants == "Rank 2 of 3 at the final: 3.33 of 5. A player that runs: 5 of 5."
+    assert bees.endswith("A player that runs: 3 of 5, since the instructor set a penalty for dry-run-1.")
+    assert cats.startswith("Your player won no game at the final")
     with pytest.raises(InDoubt, match="whose results differ"):
         points(final, None, Side("Merged", "new", ("A1", "B1")))
