@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
+from pegboard.running.conversations import new_conversation
 from pegboard.running.program import Program
 from pegboard.running.watchdog import MARKER, MOST_PRINTED, Watchdog
 
@@ -58,6 +59,7 @@ class Child:
         if MARKER in os.environ:  # a script that tries itself out would start children without end
             raise RuntimeError("code that is being run can't run more: try it out in another cell or file")
         self._sandbox = sandbox
+        self.conversation = new_conversation(program, sandbox)
         cleanup = contextlib.ExitStack()
         self._finalizer = weakref.finalize(self, cleanup.close)
         folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)))
@@ -99,6 +101,8 @@ class Child:
         """Send a message and wait for the next, which must be "done" or one of the expected kinds."""
         self._send(message)
         line = self._answers.readline(LONGEST_MESSAGE)
+        if self.conversation:
+            self.conversation.add(message, line)
         if self.watchdog.ends_flood() or not line:
             raise self._death()
         try:

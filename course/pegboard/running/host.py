@@ -144,6 +144,11 @@ class Host:
 
         notebook_session.run(self, seed)
 
+    def replay(self, **arguments: Any) -> None:
+        from pegboard.tracing import replaying
+
+        replaying.start(self, **arguments)
+
     def set_up_games(self, every_clock: bool = False) -> None:
         """The games are the student's own to score, so the library's scoring is switched off."""
 
