@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from pegboard.programme import read_programme
     from pegboard.referee import Game, Limits, play_series
     from pegboard.rehearsal import dry_run
+    from pegboard.tracing.any_call import step_through
 
 # These load on first use, so that a player's process starts fast.
 _HOMES = {
@@ -36,6 +37,7 @@ _HOMES = {
     "random_codes": "choosers",
     "read_codes": "codefiles",
     "read_programme": "programme",
+    "step_through": "tracing.any_call",
     "watch": "boards",
 }
 
@@ -63,6 +65,7 @@ __all__ = [
     "require_variant",
     "score",
     "secret_words",
+    "step_through",
     "time_left",
     "watch",
     "words",

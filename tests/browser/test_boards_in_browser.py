@@ -1,5 +1,6 @@
-"""The boards in real JupyterLab, played with a real mouse and keyboard."""
+"""The boards and the stepper in real JupyterLab, played with a real mouse and keyboard."""
 
+import re
 import subprocess
 import sys
 
@@ -9,11 +10,13 @@ import pytest
 from autograder.authoring.variants.rules import variant_of
 from board_programs import LINGO, MASTERMIND, SOLVERS
 from browsing import PATIENCE, chromium_page, jupyterlab, look, open_notebook, run_command, wait_for_kernel
+from classroom import cell, solved
+from faulty_games import USE_UP
 from game_variants import VARIANTS, games_course
 
 SET_UP = f"""
 import psutil
-from pegboard import Limits, check, lingo_board, mastermind_board, watch
+from pegboard import Limits, check, lingo_board, mastermind_board, step_through, watch
 
 def rigged(board, secret):
     board._maker.secret = secret
@@ -100,7 +103,7 @@ def open_lab(tmp_path_factory):
 def lab(open_lab):
     """Whatever a test does, no board may throw an error or fetch from anywhere but the server."""
     yield open_lab
-    assert [stack for stack in open_lab.errors if "blob:" in stack] == []
+    assert [stack for stack in open_lab.errors if "blob:" in stack or "Stepper" in stack] == []
     assert [url for url in open_lab.requests if not url.startswith((open_lab.url, "blob:", "data:"))] == []
 
 
@@ -255,6 +258,100 @@ def test_a_self_check_lists_passes_and_failures_as_text(lab):
     expect(report).to_contain_text("Fail The win is worded exactly.")
     expect(report).to_contain_text("<em>$You$ won</em>")
     assert output.locator("em, mjx-container").count() == 0
+
+
+def model_answer(game, edits):
+    source = cell(solved(f"01-games/{game}", {game: edits}), game)["source"]
+    return "from pegboard import secret_words, words\n" + source.replace("class ", "class Own", 1)
+
+
+def test_a_failing_check_opens_its_run_where_the_wrong_line_was_printed(lab):
+    output = lab.run(
+        model_answer("mastermind", {USE_UP: "pass"}) + '\ncheck("mastermind-scoring", OwnMasterMind)'
+    )
+    wrong = output.locator("pre").first.inner_text().split("actual:   '")[1].partition("\\n")[0]
+    output.get_by_text("Step through this run").first.press("Enter")
+    stepper = output.get_by_role("group", name="Stepper").first
+    expect(stepper.get_by_role("status")).to_contain_text(wrong)
+    expect(stepper.locator(".pb-ran")).to_contain_text("print(f")
+    red, white = re.findall(r"\d+", wrong)
+    assert labels(stepper.locator(".pb-row .pb-key-pegs"))[-1] == f"{red} red, {white} white"
+    expect(output).to_contain_text("Not yet: ", use_inner_text=True)
+    look(lab.page, "stepper-check")
+
+    lab.press("ArrowLeft")
+    assert labels(stepper.locator(".pb-row .pb-key-pegs"))[-1] is None
+    expect(stepper.locator(".pb-changed th", has_text="misplaced")).to_be_visible()
+    lab.press("ArrowUp")  # back over the call of score
+    expect(stepper.locator(".pb-next-line")).to_contain_text("self.score(guess)")
+    lab.press("ArrowRight", "d", "d")  # to the notebook, these letters would delete the cell
+    expect(stepper.locator(".pb-calls")).to_have_text("play › score")
+    expect(stepper.get_by_role("row", name="self.secret")).to_contain_text("str")
+    stepper.get_by_role("slider").fill("0")
+    expect(stepper.get_by_role("status")).to_contain_text("__init__ is called")
+    expect(stepper.locator(".pb-row")).to_have_count(0)
+    expect(lab.page.locator(".jp-Cell")).to_have_count(3)
+
+
+def test_the_stepper_shows_a_lingo_board_and_a_players_board(lab):
+    faulty = model_answer("lingo", {"unused.remove(guessed)": "pass"})
+    output = lab.run(faulty + '\ncheck("lingo-scoring", OwnLingo)')
+    output.get_by_text("Step through this run").first.click()
+    expect(output.locator(".pb-row .pb-tile.pb-misplaced").last).to_be_visible()
+    look(lab.page, "stepper-lingo")
+    output = lab.run('check("first-consistent", every_code)')
+    output.get_by_text("Step through this run").click()
+    expect(output.locator(".pb-row .pb-slots")).to_have_text(["000", "001"])
+    assert labels(output.locator(".pb-row .pb-key-pegs")) == ["1 red, 0 white", None]
+    look(lab.page, "stepper-player")
+
+
+def test_the_stepper_keeps_markup_as_text_and_survives_saving(lab):
+    markup = "</script><em>$x$ &amp;</em>"
+    output = lab.run(f"def shout(text):\n    print(text)\n    return text\nstep_through(shout, {markup!r})")
+    expect(output.get_by_role("row", name="text")).to_contain_text(markup)
+    assert output.locator("em, mjx-container").count() == 0
+    run_command(lab.page, "docmanager:save")
+    saved = nbformat.read(lab.folder / "boards.ipynb", 4)
+    nbformat.write(saved, lab.folder / "reopened.ipynb")
+    saved.cells[2].source += ", changed elsewhere, so that the notebook is not trusted"
+    nbformat.write(saved, lab.folder / "untrusted.ipynb")
+    with lab.page.context.browser.new_page() as page:
+        page.set_default_timeout(PATIENCE * 1000)
+        page.goto(f"{lab.url}/notebooks/reopened.ipynb")
+        page.get_by_role("group", name="Stepper").press("End")
+        expect(page.locator(".pb-said")).to_contain_text(f"shout returns {markup!r}")
+        expect(page.locator(".pb-screen")).to_have_text(markup)
+        page.goto(f"{lab.url}/notebooks/untrusted.ipynb")
+        expect(page.locator(".jp-OutputArea pre")).to_contain_text(f"text = {markup!r}  (str)")
+        expect(page.locator(".jp-OutputArea pre")).to_contain_text("run this cell again")
+        assert '"steps"' not in page.locator(".jp-OutputArea").nth(1).inner_text()
+
+
+def test_a_check_refuses_a_class_that_its_cell_no_longer_defines(lab):
+    lab.run(MASTERMIND.replace("MasterMind", "OldName"))
+    lab.run(MASTERMIND.replace("MasterMind", "Oldname"))
+    output = lab.run('check("mastermind-turns", OldName)  # the last cell', cell=2)
+    expect(output).to_contain_text("The cell that defined OldName no longer does: it now defines Oldname.")
+    lab.run(MASTERMIND.replace("MasterMind", "OldName"))
+    expect(lab.run('check("mastermind-turns", OldName)  # the last cell', cell=2)).to_contain_text("passed")
+    lab.fill("# the last cell", cell=2)
+
+
+def test_a_cell_that_sits_in_a_loop_says_where(lab):
+    lab.run("import pegboard.watching_cells; pegboard.watching_cells.PATIENCE = 0.4")
+    lab.fill("def stuck(i):\n    while i < 3:\n        j = i\nsum(stuck(i) for i in range(9))")
+    lab.page.evaluate("void jupyterapp.commands.execute('notebook:run-cell')")
+    output = lab.page.locator(".jp-OutputArea").nth(1)
+    expect(output).to_contain_text(
+        "One call of stuck has been in this loop for 0.4 seconds:\n    while i < 3:"
+    )
+    run_command(lab.page, "notebook:interrupt-kernel")
+    expect(output).to_contain_text("KeyboardInterrupt")
+    lab.run("pegboard.watching_cells.PATIENCE = 8", cell=0)
+    expect(lab.run("step_through(stuck, 1)", cell=2).locator(".pb-loop")).to_have_count(2)
+    look(lab.page, "stepper-loop")
+    lab.fill("# the last cell", cell=2)
 
 
 def test_a_replay_steps_plays_and_rewinds(lab):

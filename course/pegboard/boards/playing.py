@@ -73,6 +73,14 @@ def _limit(spec: Spec, asked_for: int | None, usual: int) -> int:
     return whole_number("guesses", asked_for, 1, spec.max_turns or MOST_GUESSES)
 
 
+def played_row(spec: Spec, guess: str, meaning: Meaning) -> View:
+    """A guess and its status, as a board's scripts take them."""
+    if isinstance(spec, LingoSpec):
+        marks = [MARKS[shown.isalpha() + shown.isupper()] for shown in spec.marks(meaning)]
+        return {"guess": guess, "marks": marks}
+    return {"guess": guess, "red": meaning[0], "white": meaning[1]}
+
+
 class GameBoard(Board):
     script = "play.js"
 
@@ -128,20 +136,13 @@ class GameBoard(Board):
         self._said, self._bug = answer.said, answer.bug
         self._refused = guess is not None and answer.meaning is None
         if guess is not None and answer.meaning is not None:
-            self._rows = [*self._rows, self._row(guess, answer.meaning)]
+            self._rows = [*self._rows, played_row(self._setup.spec, guess, answer.meaning)]
         if answer.won or answer.broken:
             self._state = "won" if answer.won else "broken"
         else:
             self._state = "lost" if len(self._rows) >= self._limit else "playing"
         if self._state != "playing":
             self._maker.stop()
-
-    def _row(self, guess: str, meaning: Meaning) -> View:
-        spec = self._setup.spec
-        if isinstance(spec, LingoSpec):
-            marks = [MARKS[shown.isalpha() + shown.isupper()] for shown in spec.marks(meaning)]
-            return {"guess": guess, "marks": marks}
-        return {"guess": guess, "red": meaning[0], "white": meaning[1]}
 
     def _known_letters(self) -> dict[str, str]:
         """The best mark that each letter has had."""

@@ -2,16 +2,20 @@
 
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from pegboard.checks import baselines, bias_learning, games, scaling, search
 from pegboard.checks.expectations import CheckFailed
+from pegboard.checks.failed_runs import FailedRun, failed_run
 from pegboard.checks.report import Outcome, Report
 from pegboard.checks.subject import Subject
 from pegboard.games.variants import with_variant
 from pegboard.plain_errors import PlainError, not_started, shorten_tracebacks
+from pegboard.running.conversations import Conversation, kept_conversations
 from pegboard.running.host import UNFINISHED
 from pegboard.running.program import program_of
+from pegboard.tracing import stepper
+from pegboard.watching_cells import refuse_if_renamed, watch_cells
 
 Check = Callable[[Subject], None]  # its docstring is the label that the student sees
 
@@ -27,6 +31,7 @@ CHECKS: dict[str, list[Check]] = {
 
 
 shorten_tracebacks()  # every lesson imports `check` in its first cell
+watch_cells()
 
 
 class SelfCheckFailed(PlainError, AssertionError):
@@ -37,8 +42,10 @@ def check(name: str, work: Callable[..., object]) -> None:
     """Run the self-checks of this name on a class or function, show the results, and fail if any fails."""
     if name not in CHECKS:
         raise ValueError(f"there is no self-check {name!r}. There are: {', '.join(CHECKS)}")
-    with Subject(with_variant(program_of(work)), SEED) as subject:
-        report = self_check(name, subject)
+    program = with_variant(program_of(work))
+    refuse_if_renamed(program)
+    with kept_conversations() as conversations, Subject(program, SEED) as subject:
+        report = self_check(name, subject, conversations)
     placeholders = [re.search(rf"{UNFINISHED}: (\S+) still", each.message) for each in report.outcomes]
     if placeholders[0] and all(placeholders):
         raise SelfCheckFailed(not_started(placeholders[0][1]))
@@ -53,15 +60,21 @@ def check(name: str, work: Callable[..., object]) -> None:
         raise SelfCheckFailed("\n".join(lines))
 
 
-def self_check(name: str, subject: Subject) -> Report:
-    checks = CHECKS | games.checks_for(subject.program)
-    return Report(tuple(_run(each, subject) for each in checks[name]))
-
-
-def _run(one: Check, subject: Subject) -> Outcome:
-    label = one.__doc__ or ""
-    try:
-        one(subject)
-    except CheckFailed as failure:
-        return Outcome(label, False, str(failure))
-    return Outcome(label, True)
+def self_check(name: str, subject: Subject, conversations: Sequence[Conversation] = ()) -> Report:
+    """With the `conversations` of the subject's children, the run behind each failure is traced."""
+    outcomes: list[Outcome] = []
+    steppers: dict[Outcome, str] = {}
+    runs: dict[str, FailedRun] = {}  # one fault often fails several checks with the same message
+    for one in (CHECKS | games.checks_for(subject.program))[name]:
+        label = one.__doc__ or ""
+        try:
+            one(subject)
+        except CheckFailed as failure:
+            message = str(failure)
+            if message not in runs:
+                runs[message] = failed_run(failure, conversations)
+            outcomes.append(Outcome(label, False, "\n".join([message, *runs[message].observations])))
+            steppers[outcomes[-1]] = runs[message].html
+        else:
+            outcomes.append(Outcome(label, True))
+    return Report(tuple(outcomes), steppers, stepper.script() if any(steppers.values()) else "")

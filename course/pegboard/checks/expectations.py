@@ -5,13 +5,31 @@ from itertools import islice, zip_longest
 from typing import Any
 
 from pegboard.games.tester import Tester
-from pegboard.games.transcripts import Aspect, Transcript
+from pegboard.games.transcripts import Aspect, Finding, Transcript
 from pegboard.referee import Game
 from pegboard.rules import Code
+
+RETURNED_NONE = "It returned None. Every way through the function must end in a return with a value."
 
 
 class CheckFailed(AssertionError):
     """The work is wrong. The message is for the student."""
+
+
+class WrongInGame(CheckFailed):
+    """A game went wrong, at the point that a finding names."""
+
+    def __init__(self, game: Transcript, finding: Finding, message: str = "") -> None:
+        super().__init__(message or game.explain(finding))
+        self.game, self.finding = game, finding
+
+
+class WrongGuess(CheckFailed):
+    """In the game that a player has just played, the guess at this index was wrong."""
+
+    def __init__(self, message: str, turn: int) -> None:
+        super().__init__(message)
+        self.turn = turn
 
 
 def expect(aspects: Aspect, games: Iterable[Transcript]) -> None:
@@ -21,7 +39,7 @@ def expect(aspects: Aspect, games: Iterable[Transcript]) -> None:
         for finding in game.judged:
             if finding.aspects & aspects:
                 if not finding.right:
-                    raise CheckFailed(game.explain(finding))
+                    raise WrongInGame(game, finding)
                 seen = True
     if not seen:
         raise CheckFailed("No game got far enough for this to be checked. Mend the other faults first.")
@@ -45,13 +63,18 @@ def secret_of(game: Transcript) -> str:
     """The secret that a search found, or else the reason why it found none."""
     if game.secret is None:
         *_, last = game.findings()
-        raise CheckFailed(game.explain(last))
+        raise WrongInGame(game, last)
     return game.secret
 
 
 def secrets(tester: Tester, most: int, length: int = 0) -> Iterator[str]:
     """The secrets of separate runs of the program, found only as they are needed."""
     return (secret_of(tester.search(number, length)) for number in range(most))
+
+
+def wrong_secret(game: Transcript, message: str) -> WrongInGame:
+    """A fault in the drawing of secrets, with a game whose start shows how one is drawn."""
+    return WrongInGame(game, Finding(Aspect(0), False, 0, message), message)
 
 
 def expect_new_secrets(games: Iterable[Transcript], hint: str, most: int = 6) -> None:
@@ -61,7 +84,7 @@ def expect_new_secrets(games: Iterable[Transcript], hint: str, most: int = 6) ->
         found.add(_fingerprint(game))
         if len(found) == 3:
             return
-    raise CheckFailed(f"{most} games had no secret but {' and '.join(sorted(found))}. {hint}")
+    raise wrong_secret(game, f"{most} games had no secret but {' and '.join(sorted(found))}. {hint}")
 
 
 def _fingerprint(game: Transcript) -> str:
@@ -78,7 +101,7 @@ def expect_guesses(game: Game, colors: int, expected: Sequence[Code], hint: str)
         if right != actual:
             lines = _story(game, colors, turn) + [f"Guess {turn + 1} differs:", f"    expected: {right}"]
             lines += [f"    actual:   {actual or 'no guess'}", hint if actual else game.reason]
-            raise CheckFailed("\n".join(lines))
+            raise WrongGuess("\n".join(lines), turn)
     expect_solved(game, colors)
 
 
@@ -97,10 +120,7 @@ def expect_result(
     """
     if _same(actual, expected):
         return
-    known = {
-        "It returned nothing. It needs a return statement: print is not enough.": None,
-        **(mistakes or {}),
-    }
+    known = {RETURNED_NONE: None, **(mistakes or {})}
     hint = next((cause for cause, result in known.items() if _same(actual, result)), hint)
     shown = shaped_like(expected, actual)
     raise CheckFailed(f"{call}\n    expected: {expected!r:.300}\n    actual:   {shown!r:.300}\n{hint}")

@@ -5,7 +5,14 @@ import re
 from collections.abc import Iterable
 from itertools import islice, product
 
-from pegboard.checks.expectations import CheckFailed, expect, expect_new_secrets, faults, secrets
+from pegboard.checks.expectations import (
+    WrongInGame,
+    expect,
+    expect_new_secrets,
+    faults,
+    secrets,
+    wrong_secret,
+)
 from pegboard.games.plans import (
     at_once,
     bad_guesses_in_a_row,
@@ -93,9 +100,9 @@ def expect_helpful_messages(game: Tester) -> None:
         advice = (
             "The player can't tell what to mend. Give each fault its own message, or state the whole rule."
         )
-        raise CheckFailed(
-            "\n".join(["Two different faults got the same message:", *examples.values(), advice])
-        )
+        refusal = next(each for each in games[0].judged if each.aspects & Aspect.EXPLAINS)
+        lines = ["Two different faults got the same message:", *examples.values(), advice]
+        raise WrongInGame(games[0], refusal, "\n".join(lines))
 
 
 def expect_bad_guesses_in_a_row(game: Tester) -> None:
@@ -137,7 +144,9 @@ def _enough_games(chance: float, ways: int = 1) -> int:
 def _expect_every_game_to_be_winnable(game: Tester) -> None:
     if unwinnable := game.unwinnable_game:
         *_, last = unwinnable.findings()
-        raise CheckFailed(f"Some games can be won, but not this one. {unwinnable.explain(last)}")
+        raise WrongInGame(
+            unwinnable, last, f"Some games can be won, but not this one. {unwinnable.explain(last)}"
+        )
 
 
 def expect_every_digit(game: Tester) -> None:
@@ -153,9 +162,10 @@ def expect_every_digit(game: Tester) -> None:
         if not unseen:
             return
     place, symbol = min(unseen)
-    raise CheckFailed(
+    raise wrong_secret(
+        game.search(0, length),
         f"In {most} games, {spec.noun} number {place + 1} of the secret was never {symbol}. "
-        f"Draw each from {spec.symbols_in_words}."
+        f"Draw each from {spec.symbols_in_words}.",
     )
 
 
@@ -167,18 +177,22 @@ def expect_independent_digits(game: Tester) -> None:
     length = game.length_for_secrets()
     without = spec.share_without_repeats(length)
     if not spec.repeats:
-        for secret in secrets(game, max(40, _enough_games(without)), length):
+        for run, secret in enumerate(secrets(game, max(40, _enough_games(without)), length)):
             if has_repeats(secret):
-                raise CheckFailed(f"One secret was {secret}, but a secret has no {spec.noun} twice.")
+                raise wrong_secret(
+                    game.search(run, length),
+                    f"One secret was {secret}, but a secret has no {spec.noun} twice.",
+                )
         return
     most, seen = max(40, _enough_games(max(without, 1 - without), ways=2)), set()
     for secret in secrets(game, most, length):
         seen.add(has_repeats(secret))
         if len(seen) == 2:
             return
-    raise CheckFailed(
+    raise wrong_secret(
+        game.search(0, length),
         f"In {most} games, {'every' if True in seen else 'no'} secret had a repeated {spec.noun}. "
-        f"Draw each {spec.noun} on its own, so that repeats come by chance."
+        f"Draw each {spec.noun} on its own, so that repeats come by chance.",
     )
 
 
@@ -193,16 +207,19 @@ def expect_whole_word_list(game: Tester) -> None:
     most = max(180, _enough_games(1 - len(common) // 8 / len(common), ways=8))
     too_many = _too_many_recurrences(len(common), games=25)
     for count, secret in enumerate(secrets(game, most, length), start=1):
+        played = game.search(count - 1, length)
         if secret not in common:
-            raise CheckFailed(f"One secret was {secret}, which is not in secret_words({length}).")
+            raise wrong_secret(played, f"One secret was {secret}, which is not in secret_words({length}).")
         found.add(secret)
         unseen.discard(8 * common.index(secret) // len(common))
         if count <= 25 and count - len(found) >= too_many:
-            raise CheckFailed(f"{count} games had only {len(found)} different secrets.")
+            raise wrong_secret(played, f"{count} games had only {len(found)} different secrets.")
         if not unseen and count >= 25:
             return
     missed = [word for index, word in enumerate(common) if 8 * index // len(common) == min(unseen)]
-    raise CheckFailed(f"In {most} games, no secret came from the words between {missed[0]} and {missed[-1]}.")
+    raise wrong_secret(
+        played, f"In {most} games, no secret came from the words between {missed[0]} and {missed[-1]}."
+    )
 
 
 def _too_many_recurrences(words: int, games: int) -> int:

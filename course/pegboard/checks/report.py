@@ -1,7 +1,7 @@
 """A list of checks, shown as HTML in a notebook and as plain text elsewhere."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from html import escape
 from textwrap import indent
 
@@ -29,6 +29,8 @@ class Outcome:
 @dataclass(frozen=True)
 class Report:
     outcomes: tuple[Outcome, ...]
+    steppers: Mapping[Outcome, str] = field(default_factory=dict)  # the HTML that goes under a failure
+    script: str = ""  # the HTML that brings those to life
 
     @property
     def headline(self) -> str:
@@ -46,8 +48,10 @@ class Report:
 
     def _repr_html_(self) -> str:
         headline = f'<div style="{HEADLINE}"><b>{escape(self.headline)}</b></div>'
-        rows = "".join(_as_html(*row) for row in self._rows())
-        return f'<div class="tex2jax_ignore mathjax_ignore" style="{CARD}">{headline}{rows}</div>'
+        rows = "".join(_as_html(each, message, self.steppers.get(each, "")) for each, message in self._rows())
+        return (
+            f'<div class="tex2jax_ignore mathjax_ignore" style="{CARD}">{headline}{rows}</div>{self.script}'
+        )
 
     def _rows(self) -> Iterator[tuple[Outcome, str]]:
         """Each outcome with its message. One fault often fails several checks in a row, and is told once."""
@@ -70,13 +74,13 @@ def _as_text(outcome: Outcome, message: str) -> str:
     return f"{heading}\n{indent(printable(message), ' ' * 6)}" if message else heading
 
 
-def _as_html(outcome: Outcome, message: str) -> str:
+def _as_html(outcome: Outcome, message: str, stepper: str) -> str:
     color, verdict = (GREEN, "&#10003; Pass") if outcome.passed else (RED, "&#10007; Fail")
     html = f'<b style="{BADGE};background-color:{color}">{verdict}</b> {escape(_title(outcome))}'
     if message == SAME_CAUSE:
         html += f" <i>{message}</i>"
     elif message:
-        html += f'<pre style="{MESSAGE}">{escape(printable(message))}</pre>'
+        html += f'<pre style="{MESSAGE}">{escape(printable(message))}</pre>{stepper}'
     return f'<div style="{ROW}">{html}</div>'
 
 

@@ -1,9 +1,10 @@
 """The driver for `play()`, shared by boards, self-checks and graders."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 from pegboard.running.child import UNCONFINED, Child, Sandbox, Stopped
+from pegboard.running.conversations import Moment
 from pegboard.running.program import Program
 
 LOAD_FACTOR = 4  # loading may import large libraries, so it gets this many times a step's CPU time
@@ -18,6 +19,7 @@ class Screen:
     aside: str = ""  # what it wrote to standard error
     fault: Stopped | None = None  # why it broke off, if it did
     returned: str = ""  # the string that play() returned, if it did
+    moment: Moment | None = field(default=None, compare=False, repr=False)  # for the tracer
 
 
 class Terminal:
@@ -47,7 +49,7 @@ class Terminal:
             if seed is not None:
                 self._child.request(["load", {"seed": seed}], LOAD_FACTOR * self._cpu, 2 * self._elapsed)
         except Stopped as stop:
-            return Screen("", fault=stop)
+            return Screen("", fault=stop, moment=self._now())
         self._child.printed()
         return self._step(["play", {"length": length}])
 
@@ -76,13 +78,16 @@ class Terminal:
         try:
             kind, text = child.exchange(message, "ask")
         except Stopped as stop:
-            return Screen(child.printed(), fault=stop)
+            return Screen(child.printed(), fault=stop, moment=self._now())
         finally:
             child.watchdog.pause()
         self._waiting = kind == "ask"
         if self._waiting:
-            return Screen(child.printed(), waiting=True, aside=str(text or ""))
-        return Screen(child.printed(), returned=str(text or ""))
+            return Screen(child.printed(), waiting=True, aside=str(text or ""), moment=self._now())
+        return Screen(child.printed(), returned=str(text or ""), moment=self._now())
+
+    def _now(self) -> Moment | None:
+        return self._child.conversation.now() if self._child and self._child.conversation else None
 
     def _abandon(self) -> None:
         """Break off a game that is under way. One that catches the signal and asks again is ended."""

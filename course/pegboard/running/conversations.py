@@ -32,6 +32,25 @@ class Conversation:
     def add(self, message: object, answer: bytes) -> None:
         self.exchanges.append(Exchange(json.dumps(message), answer.decode(errors="replace"), perf_counter()))
 
+    def now(self) -> "Moment":
+        return Moment(self, len(self.exchanges) - 1)
+
+
+@dataclass(frozen=True)
+class Moment:
+    """The point in a conversation at which the child gave one of its answers."""
+
+    conversation: Conversation
+    index: int  # of that exchange
+
+    @property
+    def start(self) -> int:
+        """The exchange that began the request that was under way, such as a call or a game."""
+        start, exchanges = self.index, self.conversation.exchanges
+        while start > 0 and not exchanges[start - 1].answer.startswith(('["done"', '["error"')):
+            start -= 1
+        return start
+
 
 _kept: ContextVar[list[Conversation] | None] = ContextVar("kept", default=None)
 

@@ -35,7 +35,7 @@ class Replay:
         self._host, self._exchanges, self._first = host, exchanges, first
         self._paths = {str(Path(name).resolve() if name else host.file): at for name, at in files.items()}
         self._recorder: Recorder | None = None
-        self._sent = 0
+        self._sent, self._error = 0, ""
         self._ending = threading.Lock()
         self._timer: threading.Timer | None = None
         self._real_send = host.send
@@ -58,6 +58,7 @@ class Replay:
     def _send(self, kind: str, value: object = None) -> None:
         is_over = kind in ("done", "error")
         if self._sent == len(self._exchanges) or (is_over and self._recorder):
+            self._error = str(value) if kind == "error" else ""
             self._end("finished" if is_over else "waiting", not is_over)
         earlier = self._exchanges[self._sent - 1][1] if self._sent else ""
         if (
@@ -76,7 +77,7 @@ class Replay:
                 steps = self._recorder.stop()
             while len(json.dumps(packed(steps))) > MOST_SENT and len(steps) > 3:
                 steps = _halved(steps)
-            self._real_send("done", [packed(steps), ending])
+            self._real_send("done", [packed(steps), ending, self._error])
             while True:  # the parent ends this process
                 threading.Event().wait()
 

@@ -28,11 +28,22 @@ class Step(NamedTuple):
     console: tuple[tuple[str, str], ...] = ()  # since the last step: ("printed", text) and ("typed", text)
     turn: int = 0  # how many typed lines or replies the run has had
 
+    @property
+    def printed(self) -> str:
+        """What was printed since the last step, leaving out a prompt that has had its answer."""
+        kind, text = self.console[-1] if self.console else ("", "")
+        return text if kind == "printed" else ""
+
 
 class Trace(NamedTuple):
     source: str  # what the steps' line numbers count in
     steps: tuple[Step, ...]
     ending: Ending
+    error: str = ""  # the exception that ended the run, explained
+
+    def code_at(self, line: int) -> str:
+        """The text of a line, without its indentation."""
+        return "".join(self.source.split("\n")[line - 1 : line]).strip()
 
 
 def packed(steps: tuple[Step, ...]) -> dict[str, list[Any]]:

@@ -49,6 +49,24 @@ function hole(isNext) {
   return make("span", isNext ? "hole next" : "hole");
 }
 
+function tile(letter, mark = "") {
+  const node = make("span", `tile ${mark}`, letter.toUpperCase());
+  return letter ? labelled(node, `${letter} ${mark}`.trim()) : node;
+}
+
+// The slots of one row, filled as far as the text goes.
+function slots(view, text, marks, isCurrent) {
+  const pieces = range(view.length).map((place) => {
+    const symbol = text[place] ?? "";
+    const isNext = isCurrent && place === text.length;
+    if (view.kind === "lingo") return tile(symbol, marks?.[place] ?? (isNext ? "next" : ""));
+    if (symbol === "") return hole(isNext);
+    const color = view.symbols.indexOf(symbol);
+    return color < 0 ? make("span", "peg stray", symbol) : peg(color, view.pegs);
+  });
+  return make("span", "slots", pieces);
+}
+
 function pegKeys(pegs, press) {
   return pegs.map(({ face }, color) => {
     const hint = !face && color > 9 && make("small", "hint", SYMBOLS[color].toUpperCase());
@@ -92,10 +110,8 @@ function bugReport(text) {
   return text && labelled(make("div", "bug", text), "Problem", "alert");
 }
 
-// The outside of a board. It takes the keyboard while it has the focus, and `onKey` says if it used a key.
-function cabinet(model, el, onKey) {
-  const { kind, title } = model.get("view");
-  const board = labelled(make("div", `board ${kind}`), `${title} board`, "group");
+// Gives a board the keyboard while it has the focus. `onKey` says if it used a key.
+function takeKeys(board, onKey) {
   board.tabIndex = 0;
 
   function onKeyDown(event) {
@@ -117,6 +133,13 @@ function cabinet(model, el, onKey) {
     event.preventDefault(); // the board keeps the focus, so that Enter does not press the button again
     board.focus({ preventScroll: true });
   });
+}
+
+// The outside of a board.
+function cabinet(model, el, onKey) {
+  const { kind, title } = model.get("view");
+  const board = labelled(make("div", `board ${kind}`), `${title} board`, "group");
+  takeKeys(board, onKey);
   el.append(board);
   if (!document.querySelector(".jp-OutputArea")) model.send({ do: "drop-picture" });
   return board;

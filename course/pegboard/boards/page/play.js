@@ -1,23 +1,5 @@
 // A board on which a person guesses. The guess is typed here, and the kernel hears of it on Enter.
 
-function tile(letter, mark = "") {
-  const node = make("span", `tile ${mark}`, letter.toUpperCase());
-  return letter ? labelled(node, `${letter} ${mark}`.trim()) : node;
-}
-
-// The slots of one row, filled as far as the text goes.
-function slots(view, text, marks, isCurrent) {
-  const pieces = range(view.length).map((place) => {
-    const symbol = text[place] ?? "";
-    const isNext = isCurrent && place === text.length;
-    if (view.kind === "lingo") return tile(symbol, marks?.[place] ?? (isNext ? "next" : ""));
-    if (!symbol) return hole(isNext);
-    const color = view.symbols.indexOf(symbol);
-    return color < 0 ? make("span", "peg stray", symbol) : peg(color, view.pegs);
-  });
-  return make("span", "slots", pieces);
-}
-
 function row(view, index, draft) {
   const played = view.rows[index];
   const isCurrent = view.state === "playing" && index === view.rows.length;
