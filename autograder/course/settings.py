@@ -1,8 +1,9 @@
 """The settings in course.toml. A wrong one is named."""
 
+import math
 import re
 import tomllib
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Annotated, Literal, Self
 from zoneinfo import ZoneInfo
@@ -67,6 +68,8 @@ class Section(BaseModel):
 class About(Section):
     id: str = Field(default="pegboard", pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]*$")
     timezone: ZoneInfo | None = None
+    grace_minutes: float = Field(default=0, ge=0, le=24 * 60)
+    slip_days: int = Field(default=0, ge=0)
 
 
 class Grading(Section):
@@ -82,22 +85,36 @@ class Terms(Section):
     due: Time | None = None
     late_penalty: float = Field(default=0, ge=0, le=100)
     cutoff: Time | None = None
-    extensions: dict[str, Time] = {}
+    sections: dict[str, Time] = {}  # a section's own due time
+    extensions: dict[str, Time] = {}  # a student's own due time
+    points: float | None = Field(default=None, gt=0)  # of an assignment that has no lesson, such as an oral
+    quiz: float = Field(default=0, ge=0, le=100)  # the percentage of the mark that depends on the quiz
 
     @property
     def has_deadline(self) -> bool:
         return bool(self.due or self.cutoff)
 
+    def cutoff_for(self, due: datetime | None) -> datetime | None:
+        """The cutoff of someone with this due time. A later due time moves the cutoff by as much."""
+        if not (self.cutoff and due):
+            return self.cutoff
+        return self.cutoff + max(due - (self.due or self.cutoff), timedelta())
+
     def settle(self, zone: ZoneInfo | None) -> None:
         """Put every time in UTC, and see that they make sense together."""
         self.due, self.cutoff = (time and in_utc(time, zone) for time in (self.due, self.cutoff))
+        self.sections = {section: in_utc(time, zone) for section, time in self.sections.items()}
         self.extensions = {student: in_utc(time, zone) for student, time in self.extensions.items()}
+        if self.points and (self.has_deadline or self.quiz):
+            raise UserError("an assignment with points has no hand-ins, so it takes no due time or quiz")
         if self.late_penalty and not self.due:
             raise UserError("late_penalty needs a due time")
+        if self.sections and not self.has_deadline:
+            raise UserError("sections needs a due time for the rest of the class")
         if self.due and self.cutoff and self.cutoff < self.due:
             raise UserError("cutoff is before due")
         for student, time in self.extensions.items():
-            if time < (self.due or self.cutoff or time):
+            if time < min([self.due or self.cutoff or time, *self.sections.values()]):
                 raise UserError(f"the extension for {student} ends before the assignment is due")
 
 
@@ -173,6 +190,19 @@ class Settings(Section):
 
     def terms(self, assignment: str) -> Terms:
         return self.assignments.get(assignment, Terms())
+
+    def last_moment(self, assignment: str) -> datetime | None:
+        """Until when anyone can hand in for marks, by the dates here. None if the assignment has no dates.
+
+        Without a cutoff, that is when the slip days are spent and the penalty has reached the whole mark.
+        """
+        terms = self.terms(assignment)
+        if not (usual := terms.due or terms.cutoff):
+            return None
+        due = max([usual, *terms.sections.values(), *terms.extensions.values()])
+        days = self.course.slip_days + math.ceil(100 / terms.late_penalty) - 1 if terms.late_penalty else 0
+        last = terms.cutoff_for(due) or due + timedelta(days=min(days, 3650))
+        return last + timedelta(minutes=self.course.grace_minutes)
 
     @model_validator(mode="after")
     def _settle_deadlines(self) -> Self:
