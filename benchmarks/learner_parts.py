@@ -20,8 +20,8 @@ import numpy as np
 ROOT = Path(__file__).resolve().parents[1]
 sys.path += [str(ROOT), str(ROOT / "solutions/reference")]
 
-from autograder.authoring.hidden_choosers import draw_code  # noqa: E402
 from autograder.graders.choosers import LIKE_EXAMPLES, NEW_IN_KIND  # noqa: E402
+from autograder.hidden_choosers import draw_code  # noqa: E402
 from benchmarks.bias_learning import games_with  # noqa: E402
 from benchmarks.code_tables import COLORS, PEGS, Truth  # noqa: E402
 from benchmarks.known_biases import EXAMPLES, TRIED  # noqa: E402

@@ -12,12 +12,12 @@ from pathlib import Path
 
 from nbgrader.api import Gradebook
 
-from autograder.authoring.hidden_choosers import write_samples
 from autograder.commands.collect import collect
 from autograder.commands.grade import grade
 from autograder.commands.roster import import_roster
 from autograder.commands.setting_up import new_course
 from autograder.demo import made_up
+from autograder.hidden_choosers import write_samples
 from autograder.lms.tables import write_table
 from autograder.tournament.event import Event
 

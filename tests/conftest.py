@@ -8,12 +8,14 @@ import pytest
 
 from autograder.commands import setting_up
 from autograder.course import Course
+from autograder.grading.confinement.choosing import KITS_OWN_CODE
 from hosts import host  # noqa: F401 (a fixture)
 
 
 def pytest_configure():
     # A shell's background job ignores Ctrl-C and passes that on to the commands that tests interrupt.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    os.environ[KITS_OWN_CODE] = "1"  # so that the tests also run on a machine with no confinement
 
 
 @pytest.fixture(scope="session")

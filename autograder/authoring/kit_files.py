@@ -9,10 +9,10 @@ from typing import Any
 from packaging.version import Version
 
 from autograder.authoring.building import LITTER
-from autograder.authoring.hidden_choosers import KINDS
 from autograder.authoring.lending import is_generated, unsealed
 from autograder.course import ENGINE, Course, UserError, stored
 from autograder.course.digests import digest
+from autograder.hidden_choosers import KINDS
 from pegboard.given import BASELINES, PROGRAMME
 
 TEMPLATE = ENGINE / "template" if (ENGINE / "template").is_dir() else ENGINE.parent  # a wheel, or a checkout

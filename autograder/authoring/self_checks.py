@@ -10,6 +10,7 @@ from jupyter_client.kernelspec import NoSuchKernel, find_kernel_specs
 from nbclient import NotebookClient
 from nbclient.exceptions import CellTimeoutError, DeadKernelError
 
+from autograder.authoring.masters import cell_name
 from autograder.notebooks.cells import Cell, Notebook, grade_id, is_test
 
 CELL_ELAPSED = 10  # times grading.elapsed, for one cell
@@ -39,12 +40,13 @@ def failing_cells(model: Notebook, folder: Path, elapsed: float) -> list[str]:
         client.execute(stderr=subprocess.DEVNULL)
     except CellTimeoutError:
         stopped = [
-            f"{_named(started.pop())} was still running after {seconds} s. To skip it, tag it {SKIP_TAG}."
+            f"The {cell_name(started.pop())} was still running after {seconds} s. "
+            f"To skip it, tag it {SKIP_TAG}."
         ]
     except (NoSuchKernel, RuntimeError, OSError) as error:
         if not (isinstance(error, DeadKernelError) and started):
             return [f"Its kernel does not start, so the self-checks did not run: {error}"]
-        stopped = [f"{_named(started.pop())} ended the kernel."]
+        stopped = [f"The {cell_name(started.pop())} ended the kernel."]
     return [problem for cell in started if (problem := _failure(cell))] + stopped
 
 
@@ -76,10 +78,6 @@ def _failure(cell: Cell) -> str | None:
     needs_typing = any(each.get("ename") == NEEDS_TYPING for each in cell["outputs"])
     if needs_typing or RAISES_TAG in cell["metadata"].get("tags", []):
         return None
-    return f"{_named(cell)} fails with the model answer. If it is meant to, tag it {RAISES_TAG}.\n{said}"
-
-
-def _named(cell: Cell) -> str:
-    if grade_id(cell):
-        return f"The cell {grade_id(cell)}"
-    return f"The cell that starts `{cell['source'].strip().splitlines()[0]:.60}`"
+    return (
+        f"The {cell_name(cell)} fails with the model answer. If it is meant to, tag it {RAISES_TAG}.\n{said}"
+    )

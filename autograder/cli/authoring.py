@@ -7,6 +7,10 @@ from autograder.cli.declaring import ASSIGNMENT, Ending, Group, Options, argumen
 from autograder.course import Course
 
 group = Group()
+OUT = argument("--out", type=Path, required=True, metavar="ZIP")
+EARLY = argument(
+    "--early", action="store_true", help="even if it gives answers to an assignment that is still open"
+)
 
 
 @group.command(
@@ -49,21 +53,23 @@ def verify(options: Options) -> Ending:
     return verify(Course.here(), options.assignment)
 
 
-@group.command(ASSIGNMENT, argument("--out", type=Path, required=True, metavar="ZIP"))
+@group.command(ASSIGNMENT, OUT, EARLY)
 def handout(options: Options) -> Ending:
     """Write a zip with what a student needs for one assignment. Warns if that has not passed `verify`."""
     from autograder.authoring.handout import write_handout
 
-    write_handout(_ready_for_students(options.assignment), options.assignment, options.out)
+    write_handout(_ready_for_students(options.assignment), options.assignment, options.out, options.early)
     return f"Wrote {options.out}", True
 
 
-@group.command(ASSIGNMENT, argument("--out", type=Path, required=True, metavar="ZIP"))
+@group.command(ASSIGNMENT, OUT, EARLY)
 def gradescope(options: Options) -> Ending:
     """Write an autograder for one assignment, ready to upload to Gradescope."""
     from autograder.gradescope.archive import write_autograder
 
-    return write_autograder(_ready_for_students(options.assignment), options.assignment, options.out), True
+    return write_autograder(
+        _ready_for_students(options.assignment), options.assignment, options.out, options.early
+    ), True
 
 
 def _ready_for_students(assignment: str) -> Course:

@@ -87,6 +87,6 @@ def tournament(options: Options) -> Ending:
 @group.command()
 def samples(options: Options) -> Ending:
     """Write the test choosers' samples, which the project's handout includes."""
-    from autograder.authoring.hidden_choosers import write_samples
+    from autograder.hidden_choosers import write_samples
 
     return write_samples(Course.here()), True

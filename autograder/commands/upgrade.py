@@ -5,11 +5,11 @@ from contextlib import nullcontext
 
 from autograder.authoring import kit_files
 from autograder.authoring.handout import handed_out
-from autograder.authoring.hidden_choosers import KINDS
 from autograder.authoring.upgrade_plan import Action, File, Part, Plan, list_after, plan_for
 from autograder.authoring.upgrading import carry_out, compare, fit_baselines
 from autograder.commands.opening import opened
 from autograder.course import SETTINGS, Course, UserError
+from autograder.hidden_choosers import KINDS
 from autograder.record.store import Record
 
 

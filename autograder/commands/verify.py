@@ -137,7 +137,4 @@ def _success_report(course: Course, assignment: str, lessons: dict[str, list[Cel
         sentences.append("It has no automatic points.")
     if by_hand:
         sentences.append(f"A person gives {by_hand:g}.")
-    tests = [*course.graders(assignment).glob("*_test.py"), *course.graders(assignment).glob("test_*.py")]
-    if unused := sorted({path.name for path in tests} - set(files)):
-        sentences.append(f"Not run, as no notebook has such a name: {', '.join(unused)}")
     return " ".join(sentences)

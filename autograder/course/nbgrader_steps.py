@@ -12,12 +12,14 @@ from sqlalchemy.exc import SAWarning
 from traitlets.config.loader import Config, PyFileConfigLoader
 
 from autograder.course.errors import UserError
-from autograder.course.paths import Course
+from autograder.course.paths import Course, configuration_files
 
 
 def configuration(course: Course, **directory: str) -> Config:
     """nbgrader's settings for the course. The keywords are further settings of its CourseDirectory."""
-    config = PyFileConfigLoader("nbgrader_config.py", str(course.root)).load_config()
+    config = Config()
+    for path in configuration_files(course.root):
+        config.merge(PyFileConfigLoader(path.name, str(path.parent)).load_config())
     config.CourseDirectory.update(directory)
     return config
 

@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from filelock import FileLock, Timeout
+from jupyter_core.paths import jupyter_config_path
 
 from autograder.course.errors import CourseIsBusy, UserError
 from autograder.course.seed import derived_seed, make_seed
@@ -35,6 +36,12 @@ def module_name(notebook: str) -> str:
     return re.sub(r"\W", "_", notebook)
 
 
+def configuration_files(root: Path) -> list[Path]:
+    """Each nbgrader_config.py that nbgrader reads for a course. A later one overrides an earlier."""
+    paths = [Path(folder, "nbgrader_config.py") for folder in [*reversed(jupyter_config_path()), str(root)]]
+    return [path for path in paths if path.is_file()]
+
+
 @dataclass(frozen=True)
 class Course:
     root: Path
@@ -54,7 +61,7 @@ class Course:
         settings = read_settings(self.root / SETTINGS)
         if unknown := settings.assignments.keys() - set(self.assignments()):
             raise UserError(f"course.toml: assignments.{min(unknown)}: source/ has no such assignment")
-        if unknown := set(settings.grading.unconfined) - set(self.assignments()):
+        if unknown := set(settings.grading.listed_as_unconfined) - set(self.assignments()):
             raise UserError(f"course.toml: grading.unconfined: source/ has no assignment {min(unknown)}")
         return settings
 

@@ -77,7 +77,11 @@ class Grading(Section):
     elapsed: float = Field(default=30, ge=1)
     memory_mb: int = Field(default=1024, ge=128)
     workers: int = Field(default=0, ge=0)
-    unconfined: list[str] = []  # ordinary assignments that nbgrader itself is to execute
+    unconfined: list[str] | bool = []  # the assignments that may run unconfined; true: any that must
+
+    @property
+    def listed_as_unconfined(self) -> list[str]:
+        return self.unconfined if isinstance(self.unconfined, list) else []
 
 
 class Terms(Section):

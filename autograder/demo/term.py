@@ -32,6 +32,7 @@ timezone = "UTC"
 
 [grading]
 cpu = 2
+unconfined = true  # the made-up class has only the kit's own code, so any machine will do
 
 [assignments."01-games"]
 due = 2027-02-01T23:59:00

@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from autograder.authoring.building import LITTER
+from autograder.authoring.leaks import files_to_hand_out
 from autograder.course import ENGINE, Course, UserError
 from autograder.course.settings import Settings
 from autograder.gradescope.leaderboard import practice_rounds
@@ -15,6 +15,7 @@ from autograder.gradescope.running import memory_needed
 from autograder.grading.marking import HandedIn, mark_notebook
 from autograder.grading.ordinary.settings import NbgraderSettings, nbgrader_settings
 from autograder.marks.assignment import Assignment
+from autograder.notebooks.files import is_litter
 from autograder.notebooks.released import released_notebooks
 from pegboard.running.child import LIBRARY
 
@@ -29,7 +30,9 @@ SEEN = {
 }
 
 
-def write_autograder(course: Course, assignment: str, out: Path) -> str:
+def write_autograder(course: Course, assignment: str, out: Path, early: bool = False) -> str:
+    """The zip is for the staff, but the students' code gets the handout's files and could print them."""
+    handed_out = files_to_hand_out(course, assignment, early)
     requirements = pinned_requirements(course.settings.gradescope.packages)
     nbgrader = _nbgrader_settings(course, assignment)
     model = HandedIn(course, assignment, course.root / "solutions" / assignment)
@@ -50,7 +53,10 @@ def write_autograder(course: Course, assignment: str, out: Path) -> str:
         "requirements.txt": "".join(f"{line}\n" for line in requirements).encode(),
         f"course/{MANIFEST}": manifest.model_dump_json().encode(),
     }
-    for room in "source", "assignments", "solutions", "autograder/graders":
+    files |= {f"course/assignments/{assignment}/{name}": data for name, data in handed_out.items()}
+    if manifest.practice:
+        files |= _files_in(course.state / "samples", "course/course/state/samples/")
+    for room in "source", "solutions", "autograder/graders":
         files |= _files_in(course.root / room / assignment, f"course/{room}/{assignment}/")
     if course.graders(
         assignment
@@ -109,7 +115,7 @@ def _files_in(folder: Path, prefix: str, without: tuple[str, ...] = ()) -> dict[
     return {
         prefix + name.as_posix(): (folder / name).read_bytes()
         for name in names
-        if name.parts[0] not in without and set(name.parts).isdisjoint(LITTER)
+        if name.parts[0] not in without and not is_litter(name)
     }
 
 

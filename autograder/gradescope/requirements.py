@@ -23,8 +23,8 @@ LEFT_OUT = {
 }
 # These are used only if they are installed, as they are beside JupyterLab. This one helps to decode files.
 OPTIONAL = ["charset-normalizer"]
-# IPython and the widgets ask for these, which serve only a person at a notebook.
-FRONT_END = {"jedi", "jupyterlab-widgets", "widgetsnbextension"}
+# IPython, its kernel and the widgets ask for these, which serve only a person at a notebook.
+FRONT_END = {"debugpy", "jedi", "jupyterlab-widgets", "widgetsnbextension"}
 ON_THE_SERVICE = {"sys_platform": "linux", "platform_system": "Linux", "os_name": "posix"}
 
 

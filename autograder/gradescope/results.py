@@ -20,8 +20,9 @@ NO_MARK = (
 )
 FOR_STAFF = (
     "The 0 was not earned: settle this hand-in before you publish.\n\n{}\n\n"
-    "Mend the cause and run the autograder again. Or export the submissions, run `pegboard collect` and "
-    "`pegboard grade`, which say what to do next, and enter the mark here."
+    "Mend the cause and run the autograder again. Or export the submissions, and run `pegboard collect` and "
+    "`pegboard grade`, which say what to do next. Then take this mark from `pegboard export`: the 0 stays "
+    "here, unless the assignment has manual grading and you add the points there."
 )
 CUT_OFF = Cause.of("the autograder was stopped before it had finished. It may have run out of memory")
 WHEN_SHOWN = {

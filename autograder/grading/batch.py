@@ -11,7 +11,7 @@ from tqdm import tqdm
 from traitlets.config import Config
 
 from autograder.course import Course
-from autograder.grading.confinement import confine
+from autograder.grading.confinement import confine, require_confinement
 from autograder.grading.marking import HandedIn, mark_notebook
 from autograder.grading.ordinary.settings import NbgraderSettings, nbgrader_settings
 from autograder.grading.results import Result, ResultCache
@@ -41,7 +41,8 @@ def grade_versions(cache: ResultCache, versions: list[Version], config: Config |
         return
     settings = None if course.graders(assignment).is_dir() else nbgrader_settings(course, assignment, config)
     jobs = [Job(course, assignment, version, settings) for version in distinct.values()]
-    unconfined = settings and settings.why_unconfined
+    unconfined = settings.why_unconfined if settings else None
+    require_confinement(course, assignment, unconfined)
     if warning := NOT_CONFINED.format(assignment, unconfined) if unconfined else confine(course.root).warning:
         print(warning, file=sys.stderr)
     for job, graded in _with_nbgrader(course, jobs, config) if unconfined else _on_every_core(course, jobs):

@@ -9,6 +9,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from autograder.course import ENGINE, Course
 from autograder.course.digests import digest, file_digest
+from autograder.course.paths import configuration_files
 from autograder.grading.confinement import Method, confine
 from autograder.notebooks.cells import Notebook, role
 from autograder.notebooks.files import files_in, folder_digest
@@ -76,7 +77,7 @@ class ResultCache:
         """A digest of the grading code. For an ordinary assignment, nbgrader_config.py is part of that."""
         parts = [folder_digest(each) for each in (LIBRARY, ENGINE / "grading", ENGINE / "notebooks")]
         if not self.course.graders(self.assignment).is_dir():
-            parts += map(file_digest, self.course.root.glob("nbgrader_config.py"))
+            parts += map(file_digest, configuration_files(self.course.root))
         return digest(parts)
 
     @cached_property
@@ -86,7 +87,7 @@ class ResultCache:
         rooms = ("assignments", "solutions") if graders.is_dir() else ("assignments", "source")
         parts = [_lesson_digest(course.root / room / self.assignment) for room in rooms]
         parts += [folder_digest(graders)] if graders.is_dir() else []
-        if graders.is_dir() or self.assignment not in course.settings.grading.unconfined:
+        if graders.is_dir() or self.assignment not in course.settings.grading.listed_as_unconfined:
             parts += [course.seed_for("digest")]
             parts += [course.settings.grading.model_dump_json(exclude={"workers", "unconfined"})]
         return digest(parts)

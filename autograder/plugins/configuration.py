@@ -25,6 +25,7 @@ def configure(c: Config, root: Path) -> None:
     c.Exchange.root = str(course.state / "exchange")
     c.Exchange.cache = str(course.state / "exchange-cache")
     c.Exchange.assignment_dir = str(course.state / "fetched")
+    c.ExchangeFactory.release_assignment = exchange.Release
     c.ExchangeFactory.collect = exchange.Collect
     c.ExchangeFactory.release_feedback = exchange.ReleaseFeedback
     c.GenerateAssignment.exporter_class = converters.TrialGeneration

@@ -14,6 +14,7 @@ from typing import Any
 from nbconvert.exporters import NotebookExporter
 from nbgrader.converters import BaseConverter, GenerateAssignment, NbGraderException
 
+from autograder.authoring.masters import copy_masters, markers_in
 from autograder.authoring.variants.lessons import vary_masters
 from autograder.commands.grade import grade_parties
 from autograder.commands.opening import OpenCourse, opened
@@ -42,6 +43,8 @@ class TrialGeneration(StepPlugin):
 
     def run(self, step: BaseConverter, course: Course) -> None:
         with opened(course), tempfile.TemporaryDirectory() as scratch:
+            for master in course.root.glob(f"source/{step.coursedir.assignment_id}"):
+                copy_masters(master, Path(scratch, "checked", master.name), markers_in(step.config))
             database = shutil.copyfile(course.gradebook, Path(scratch, "gradebook.db"))
             nbgrader_steps.run(
                 GenerateAssignment,

@@ -1,4 +1,4 @@
-"""Collects from nbgrader's exchange into the record, and releases the kit's feedback pages through it."""
+"""Releases assignments and feedback through nbgrader's exchange, and collects from it into the record."""
 
 import pwd
 import shutil
@@ -6,14 +6,35 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from nbgrader.exchange.default import ExchangeCollect, ExchangeReleaseFeedback
+from nbgrader.exchange.default import ExchangeCollect, ExchangeReleaseAssignment, ExchangeReleaseFeedback
 from nbgrader.utils import notebook_hash
+from traitlets import Bool
 
+from autograder.authoring.building import write_files
+from autograder.authoring.leaks import files_to_hand_out
 from autograder.commands.collect import collect
 from autograder.commands.opening import opened
 from autograder.course import Course, UserError
 from autograder.marks.outcome import PartyOutcome
 from autograder.record.facts import Received
+
+
+class Release(ExchangeReleaseAssignment):
+    """Releases the files that a handout would have, after the same checks."""
+
+    early = Bool(False, help="Release it even if it gives answers to an assignment that is still open.").tag(
+        config=True
+    )
+
+    def copy_files(self) -> None:
+        assignment, course = self.coursedir.assignment_id, Course(Path(self.coursedir.root))
+        try:
+            files = files_to_hand_out(course, assignment, self.early, "--Release.early=True")
+        except UserError as error:
+            self.fail(str(error))
+        with tempfile.TemporaryDirectory() as self.src_path:
+            write_files(Path(self.src_path), files)
+            super().copy_files()
 
 
 class Collect(ExchangeCollect):

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from autograder.course import Course, UserError, check_name, stored
-from autograder.grading.confinement import confine
+from autograder.grading.confinement import confine, require_confinement
 from autograder.tournament import earnings, marks
 from autograder.tournament.display import Display
 from autograder.tournament.entries import Entrant
@@ -97,6 +97,7 @@ class Event:
             chosen = {public[entrant.name]: entrant for entrant in chosen.values()}
         played = {name: schedule.games(entrant, each)[game - 1] for name, entrant in chosen.items()}
         programs = {name: entrant.program for name, entrant in chosen.items() if entrant.program}
+        require_confinement(self._course, self._course.settings.tournament.assignment)
         sandbox = Sandbox(confine(self._course.root).command, self._course.settings.grading.memory_mb)
         return Replay(
             programs, each.secrets[game - 1], each.colors, each.chooser, schedule.limits, sandbox, played

@@ -9,6 +9,7 @@ from typing import Any
 
 from autograder.course import Course, stored
 from autograder.course.digests import digest
+from autograder.grading.confinement import require_confinement
 from autograder.tournament import entries
 from autograder.tournament.entries import Entrant
 from autograder.tournament.marks import DRY_RUN, FINAL
@@ -23,6 +24,7 @@ def freeze(
 ) -> None:
     """An event that is frozen already only takes in the entries that were waiting for a person to decide."""
     if not (frozen := stored.load(file)):
+        require_confinement(course, course.settings.tournament.assignment)
         stored.save(file, _frozen_now(course, name, folder))
         return
     if any(data.get("doubt") for data in frozen["entrants"]):

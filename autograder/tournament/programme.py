@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any, Self
 
-from autograder.authoring.hidden_choosers import changed_samples, hidden_choosers, samples_of
 from autograder.course import Course, UserError
 from autograder.course.settings import Challenge
+from autograder.hidden_choosers import changed_samples, hidden_choosers, samples_of
 from pegboard import Chooser, Code, random_codes
 
 

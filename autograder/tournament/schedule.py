@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from autograder.course import Course, UserError, stored
-from autograder.grading.confinement import confine
+from autograder.grading.confinement import confine, require_confinement
 from autograder.tournament.entries import Entrant
 from autograder.tournament.executors import Pool, pool_for
 from autograder.tournament.programme import Round
@@ -63,6 +63,7 @@ class Schedule:
 
     def play(self, say: Callable[[str], None], show: Callable[[Results], None]) -> None:
         """Play what is missing. Each series is saved as it ends, so a run can be stopped at any time."""
+        require_confinement(self.course, self.course.settings.tournament.assignment)
         if warning := confine(self.course.root).warning:
             say(warning)
         with (

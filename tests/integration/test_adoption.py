@@ -9,11 +9,11 @@ import textwrap
 
 from autograder.authoring.building import build
 from autograder.authoring.handout import write_handout
-from autograder.authoring.hidden_choosers import changed_samples
 from autograder.commands.collect import collect
 from autograder.commands.grade import grade
 from autograder.course import Course
 from autograder.demo import made_up
+from autograder.hidden_choosers import changed_samples
 from autograder.tournament.event import Event
 from classroom import (
     ROOT,

@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from autograder.course import Course, UserError
 from autograder.grading.confinement import bubblewrap, fallbacks
 from pegboard.running.child import Child, MachineFault, Sandbox
 from pegboard.running.program import Program
@@ -18,6 +19,7 @@ NOT_CONFINED = (
     "use the network and read or change your files: solutions, graders, the seed, the gradebook and other "
     "students' work."
 )
+KITS_OWN_CODE = "PEGBOARD_TESTING"  # in the environment of the kit's tests, whose hand-ins are made up
 ONLY_ON_LINUX = "Confinement needs Linux. Grade there, or in a throwaway account or virtual machine."
 
 
@@ -71,6 +73,27 @@ def confine(root: Path) -> Confinement:
         # No child starts at all, as when the disk is full. That may pass, and must not lift the confinement.
         return failed[0]
     return Confinement((), "\n".join([NOT_CONFINED, *causes]), Method.NONE)
+
+
+def require_confinement(course: Course, assignment: str, obstacle: str | None = None) -> None:
+    """Refuse to run students' code unconfined, unless course.toml allows that.
+
+    `obstacle` is why this assignment can't be confined, even on a machine that can confine others.
+    """
+    confinement, limits = confine(course.root), course.settings.grading
+    if limits.unconfined is True or assignment in limits.listed_as_unconfined:
+        return
+    if obstacle:
+        cause = f"{assignment} can't be confined, since {obstacle}."
+    elif confinement.method == Method.NONE and KITS_OWN_CODE not in os.environ:
+        cause = f"this machine can't confine it. {confinement.warning.removeprefix(NOT_CONFINED).strip()}"
+    else:
+        return
+    raise UserError(
+        f"no student's code was run, because {cause}\nUnconfined, it could use the network, and read or "
+        f'change all your files. To allow that, set grading.unconfined to ["{assignment}"] or true in '
+        "course.toml."
+    )
 
 
 def _fallbacks(root: Path) -> Iterator[tuple[Method, tuple[str, ...], list[str]]]:

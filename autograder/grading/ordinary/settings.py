@@ -58,7 +58,7 @@ def _built_cells(course: Course, assignment: str) -> tuple[tuple[str, str, str],
 
 
 def _why_unconfined(course: Course, assignment: str, config: Config, kernel: str | None) -> str | None:
-    if assignment in course.settings.grading.unconfined:
+    if assignment in course.settings.grading.listed_as_unconfined:
         return "it is listed under grading.unconfined in course.toml"
     if any(name in config.Autograde for name in OWN_STEPS):
         return "nbgrader_config.py changes Autograde's preprocessors"

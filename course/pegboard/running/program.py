@@ -17,6 +17,7 @@ from pegboard.textfiles import read_text
 
 MOST_BYTES = 20_000_000
 MOST_FILES = 500
+EXECUTABLE = (b"#!", b"\x7fELF")  # how a file begins that can be run as a command
 
 Entry = Callable[..., object] | str | Path
 

@@ -6,8 +6,8 @@ from random import Random
 
 import pytest
 
-from autograder.authoring.dice import Dice
-from autograder.authoring.hidden_choosers import (
+from autograder.dice import Dice
+from autograder.hidden_choosers import (
     KINDS,
     changed_samples,
     hidden_choosers,

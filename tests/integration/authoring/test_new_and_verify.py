@@ -79,9 +79,7 @@ def test_each_kind_of_new_assignment_passes(started):
     assert (
         warning_unless_verified(started, "cells") == "Warning: cells has not passed `pegboard verify cells`."
     )
-    (started.graders("pytest") / "test_more.py").touch()
     report, passed = verify(started)
-    assert report.endswith("Not run, as no notebook has such a name: test_more.py")
     assert passed and report.count("gets 8 of 8 and the blank 0. A person gives 2.") == 3, report
     for graders in "hidden.py", "pytest_exercises_test.py", "its own test cells":
         assert f"From {graders}," in report

@@ -11,8 +11,12 @@ import psutil
 import pytest
 
 from autograder.commands.doctor import NETWORK, within_reach
-from autograder.grading.confinement import Method, confine, fallbacks
-from classroom import ROOT, games, hand_in, lost, mark, run
+from autograder.commands.grade import grade
+from autograder.course import UserError
+from autograder.grading.confinement import Method, confine, fallbacks, require_confinement
+from autograder.grading.confinement.choosing import KITS_OWN_CODE
+from autograder.tournament.event import Event
+from classroom import ROOT, games, hand_in, lost, mark, notebook, run
 from hosts import BWRAP, UID_MAP, failing_bwrap, old_bwrap
 from pegboard.checks.subject import Subject
 from pegboard.running.child import Child, Sandbox, Stopped
@@ -175,6 +179,23 @@ def test_with_nothing_that_works_the_warning_says_so(host, shared_course, monkey
     assert within_reach(confinement, private_files(shared_course)) == [*private_files(shared_course), NETWORK]
 
 
+def test_with_nothing_that_works_no_code_runs_until_course_toml_allows_it(host, new_course, monkeypatch):
+    host(failing_bwrap(), landlock=0)
+    monkeypatch.setattr(os, "geteuid", lambda: 1000)
+    monkeypatch.delenv(KITS_OWN_CODE)
+    course = new_course()
+    hand_in(course, "student-01", {"lingo.ipynb": notebook("01-games/lingo", "assignments")})
+    with pytest.raises(UserError, match="grading.unconfined"):
+        grade(course, "01-games")
+    with pytest.raises(UserError, match="grading.unconfined"):
+        Event("trial", course=course).play()
+    assert not list(course.state.glob("results/*/*")) and not list(course.state.glob("events/*/*"))
+    with pytest.raises(UserError, match="grading.unconfined"):
+        require_confinement(new_course("[grading]\nunconfined = ['02-baselines']"), "01-games")
+    for allowed in "true", "['01-games']":
+        require_confinement(new_course(f"[grading]\nunconfined = {allowed}"), "01-games")
+
+
 def test_a_passing_fault_does_not_lift_the_confinement(host, shared_course, monkeypatch, tmp_path):
     host(old_bwrap())
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "gone"))
@@ -182,12 +203,12 @@ def test_a_passing_fault_does_not_lift_the_confinement(host, shared_course, monk
 
 
 def test_the_summary_names_the_method_and_a_stronger_one_grades_again(course, tmp_path):
-    def grade(**environment):
+    def graded(**environment):
         return run("pegboard", course, "grade", "01-games", env=os.environ | environment)
 
     hand_in(course, "student-01", {"lingo.ipynb": games()["lingo.ipynb"]})
-    weak = grade(PATH=str(tmp_path))
+    weak = graded(PATH=str(tmp_path))
     assert "lowest 25" in weak.stdout and "Confinement: Landlock" in weak.stdout
     assert weak.stderr.count("is not installed") == 1
-    for result, marked in (grade(), 1), (grade(PATH=str(tmp_path)), 0):
+    for result, marked in (graded(), 1), (graded(PATH=str(tmp_path)), 0):
         assert f"({marked} marked" in result.stdout and "Confinement: bubblewrap" in result.stdout
