@@ -13,8 +13,8 @@ from autograder.course import UserError
 LEFT_OUT = {
     "babel",
     "jupyterlab",
-    "latex2mathml",
-    "mistune",
+    "markdown-it-py",
+    "math-core",
     "nbclient",
     "nbgrader",
     "openpyxl",

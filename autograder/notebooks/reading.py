@@ -1,6 +1,5 @@
 """Reads a handed-in file as a list of cells. Only what is safe to show an instructor is kept."""
 
-import base64
 import json
 import re
 from dataclasses import dataclass
@@ -8,17 +7,18 @@ from pathlib import Path
 from typing import Any
 
 import jiter
-import nh3
 
 from autograder.course import UserError
 from autograder.notebooks.cells import Cell, Notebook, new_cell
+from autograder.notebooks.cleaning import cleaned, svg_picture
 from pegboard.running.graded_code import readable
 from pegboard.textfiles import read_text
 
 MOST_CELLS = 2000
 MOST_SHOWN = 20_000  # characters of one saved output
+MOST_HTML = 5_000_000  # which may hold pictures
 MOST_OUTPUTS = 50  # of one cell
-IMAGES = ("image/png", "image/jpeg")
+IMAGES = ("image/png", "image/jpeg", "image/gif")
 COLAB_TEXT_CELL = re.compile(r'(?:\A|(?<=\n))"""(.*?)"""$', re.DOTALL | re.MULTILINE)
 
 
@@ -101,17 +101,21 @@ def safe_output(raw: dict[str, Any]) -> dict[str, Any] | None:
         return {"output_type": "stream", "name": "stderr", "text": _shortened(error)}
     bundle = _table(raw.get("data"))
     data = _images(bundle)
-    if not data and (drawing := _text(bundle.get("image/svg+xml"))):
-        # Formgrader would put an SVG into its page, scripts and all. In an <img> none of them runs.
-        address = f"data:image/svg+xml;base64,{base64.b64encode(drawing.encode()).decode()}"
-        return {
-            "output_type": "display_data",
-            "data": {"text/html": f'<img src="{address}">'},
-            "metadata": {},
-        }
-    if html := _text(bundle.get("text/html")):
-        data["text/html"] = nh3.clean(html[: 5 * MOST_SHOWN])
-    if plain := _text(bundle.get("text/plain")):
+    html, plain = _text(bundle.get("text/html")), _text(bundle.get("text/plain"))
+    if not data and not html and (drawing := _text(bundle.get("image/svg+xml"))):
+        html = svg_picture(drawing)  # Formgrader would put an SVG into its page, scripts and all
+    if "application/json" in bundle:
+        plain = _text(json.dumps(bundle["application/json"], indent=2, ensure_ascii=False))
+    elif re.fullmatch(r"<IPython\.[\w.]+( object| at \w+)>", plain):
+        plain = "[An output that needs a script or another file, and can't be shown here]"
+    elif plain and re.search("<(style|script|iframe)", html) and "<table" not in html:
+        html = ""  # it means little once those are gone
+    if html:
+        data["text/html"] = cleaned(html[:MOST_HTML])
+    for kind in "text/markdown", "text/latex":
+        if text := _text(bundle.get(kind)):
+            data[kind] = _shortened(text)
+    if plain:
         data["text/plain"] = _shortened(plain)
     return {"output_type": "display_data", "data": data, "metadata": {}} if data else None
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from autograder.notebooks.cells import Cell, is_answer, role
 
 TABLE = re.compile(r"(?:^ *\|.*\n?){3,}", re.MULTILINE)
-NUMBER = re.compile(r"\d+(\.\d+)?")
+POINTS = re.compile(r"(?:(?P<least>\d\d?) to (?=\d\d?$))?(?P<most>\d+(?:\.\d+)?)")
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,7 @@ class Criterion:
     points: float
     name: str  # the first column other than Points
     details: str = ""  # any further columns
+    levels: tuple[int, ...] = ()  # the points that it can give, the most first, if the row says "1 to 3"
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ def rubric_of(cells: list[Cell], place: int) -> Rubric | None:
 
 
 def criteria_in(table: str, column: str = "points") -> tuple[Criterion, ...]:
-    """None at all, unless every row has a number in that column, and some text."""
+    """None at all, unless every row has a number or a range in that column, and some text."""
     headings, _, *rows = map(_columns, table.splitlines())
     headings = [heading.strip("*_").lower() for heading in headings]
     if column not in headings or len(headings) < 2:
@@ -70,10 +71,11 @@ def criteria_in(table: str, column: str = "points") -> tuple[Criterion, ...]:
     for row in rows:
         if len(row) != len(headings):
             return ()
-        points = row.pop(headings.index(column))
-        if not NUMBER.fullmatch(points) or not row[0]:
+        points = POINTS.fullmatch(row.pop(headings.index(column)))
+        if not points or not row[0]:
             return ()
-        criteria.append(Criterion(float(points), row[0], " ".join(row[1:]).strip()))
+        levels = range(int(points["most"]), max(int(points["least"]), 1) - 1, -1) if points["least"] else ()
+        criteria.append(Criterion(float(points["most"]), row[0], " ".join(row[1:]).strip(), tuple(levels)))
     return tuple(criteria)
 
 

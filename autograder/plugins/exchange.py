@@ -77,7 +77,7 @@ class ReleaseFeedback(ExchangeReleaseFeedback):
     def copy_files(self) -> None:
         assignment, course = self.coursedir.assignment_id, Course(Path(self.coursedir.root))
         wanted, excluded = self.coursedir.student_id, self.coursedir.student_id_exclude.split(",")
-        unreached = []
+        unreached, released = [], 0
         try:
             with opened(course, assignment) as session:
                 for outcome in session.outcomes[assignment]:
@@ -88,7 +88,11 @@ class ReleaseFeedback(ExchangeReleaseFeedback):
                             "%s needs attention, and gets no feedback: %s", outcome.id, outcome.cause
                         )
                     for member in outcome.members if outcome.status == "graded" else ():
-                        if member not in excluded and not self._release(course, outcome, member):
+                        if member in excluded:
+                            continue
+                        if self._release(course, outcome, member):
+                            released += 1
+                        else:
                             unreached.append(member)
         except UserError as error:
             self.fail(str(error))
@@ -99,6 +103,8 @@ class ReleaseFeedback(ExchangeReleaseFeedback):
                 "assignment, which changes no mark, and then collect and release again.",
                 ", ".join(unreached),
             )
+        if not released:
+            self.fail("Nothing was released." if unreached else "Nothing was released: nobody has a mark.")
 
     def _release(self, course: Course, outcome: PartyOutcome, member: str) -> bool:
         sent = _last_through_the_exchange(outcome, member)

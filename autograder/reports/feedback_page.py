@@ -12,7 +12,7 @@ from zoneinfo import ZoneInfo
 
 from autograder.marks.outcome import CellMark, NotebookMarks, PartyOutcome
 from autograder.notebooks.cells import Cell, Notebook, grade_id, is_answer, is_test
-from autograder.notebooks.safe_html import code_html, joined, markdown_html, output_html
+from autograder.notebooks.safe_html import Definitions, joined, output_html, source_html, tex_definitions
 from autograder.notebooks.titles import id_in_words, titles
 from autograder.reports.pages import TEMPLATES
 from pegboard.checks.report import Outcome, printable
@@ -90,7 +90,8 @@ def _shown_notebook(marks: NotebookMarks, notebook: Notebook | None) -> ShownNot
         return ShownNotebook(marks, list(parts.values()), [], [])
     failures = _failed_checks(marks, parts) if marks.checks else _failed_tests(marks.name, cells, parts)
     first_own = 1 if marks.notes and cells and "Notes from the autograder" in cells[0]["source"] else 0
-    work = [_shown_cell(cell, parts.get(grade_id(cell)), marks) for cell in cells[first_own:]]
+    definitions = tex_definitions(cells)
+    work = [_shown_cell(cell, parts.get(grade_id(cell)), marks, definitions) for cell in cells[first_own:]]
     return ShownNotebook(marks, list(parts.values()), work, failures)
 
 
@@ -133,15 +134,13 @@ def why_it_failed(test: Cell) -> str:
     return f"A test stopped with this error:\n    {errors[0]['ename']}: {errors[0]['evalue']:.2000}"
 
 
-def _shown_cell(cell: Cell, part: Part | None, marks: NotebookMarks) -> ShownCell:
+def _shown_cell(cell: Cell, part: Part | None, marks: NotebookMarks, definitions: Definitions) -> ShownCell:
     source = cell["source"] if is_answer(cell) else STAFF_ONLY.sub("", cell["source"])
-    if cell["cell_type"] == "markdown":
-        return ShownCell(markdown_html(cell | {"source": source}), [], part, is_answer(cell))
     has_hidden_tests = source != cell["source"]
     is_reported_above = is_test(cell) and bool(marks.checks)
     outputs = [] if has_hidden_tests or is_reported_above else cell.get("outputs", [])
-    html = code_html(source) if source.strip() else ""
-    return ShownCell(html, [output_html(output) for output in outputs], part, is_answer(cell))
+    html = source_html(cell | {"source": source}, definitions)
+    return ShownCell(html, [output_html(output, definitions) for output in outputs], part, is_answer(cell))
 
 
 def _message_blocks(message: str) -> list[tuple[str, object]]:

@@ -7,6 +7,8 @@ import pytest
 
 from autograder.commands.collect import collect
 from autograder.commands.grade import grade
+from autograder.commands.import_marks import import_marks
+from autograder.lms.tables import write_table
 from browsing import chromium_page, jupyterlab, look, wait_for_formgrader
 from classroom import (
     cell,
@@ -51,7 +53,8 @@ def course(new_course, tmp_path_factory):
 def formgrader(course):
     """Opens one of Formgrader's pages, and waits until its script has drawn it."""
     with chromium_page(1400, 800) as page, jupyterlab(course.root) as url:
-        errors = []
+        errors, loaded = [], []
+        page.on("request", lambda request: loaded.append(request.url))
         page.on("pageerror", lambda error: errors.append(error))
 
         def opened(path):
@@ -60,7 +63,7 @@ def formgrader(course):
             return page
 
         yield opened
-        assert not [error for error in errors if "MathJax" not in str(error)]  # which comes from the network
+        assert errors == [] and all(each.startswith((url, "data:")) for each in loaded)
 
 
 def row(page, text):
@@ -127,6 +130,26 @@ def test_a_name_is_honoured_and_a_due_date_says_where_it_is_set(formgrader, cour
     look(page, "formgrader-due-date")
 
 
+def test_points_are_saved_as_typed_or_refused_and_a_packets_lines_follow_them(formgrader, course, tmp_path):
+    lines = "4 of 4: Design\n4 of 4: Names\n0 of 2: Comments"
+    row = ["late", "mastermind", 8, lines, "Design (4)\nNames (4)", "b1-1"]
+    write_table(tmp_path / "marks.csv", [["id", "cell", "points", "comment", "items", "saved"], row])
+    import_marks(course, "01-games", [tmp_path / "marks.csv"])
+    page = marking_page(formgrader, course, "late")
+    points = page.locator("input.score#mastermind")
+    for text in "75", "-1", "seven", "7,5":
+        points.select_text()
+        points.press_sequentially(text)
+        points.press("Tab")
+        if text != "7,5":
+            expect(page.locator(".pegboard-refusal")).to_contain_text(f"{text} was NOT saved")
+            expect(points).to_have_value("8")
+            look(page, "formgrader-refusal")
+    expect(page.locator("#mastermind-comment")).to_have_value(f"{lines}\n−0.5: Marker's adjustment")
+    expect(page.locator("#pegboard-outcome")).to_contain_text("92.5 before the penalty")
+    expect(page.locator(".pegboard-refusal")).to_have_count(0)
+
+
 def test_marks_for_other_work_are_resolved_and_a_page_left_open_saves_nothing(formgrader, course, tmp_path):
     page = marking_page(formgrader, course, TEAM)
     page.locator("input#mastermind_extra_credit").fill("2")
@@ -165,7 +188,8 @@ def test_feedback_is_the_exports_and_work_from_an_lms_breaks_no_release(formgrad
     assert (folder / "lingo.html").read_bytes() == exported
     page = formgrader("manage_assignments")
     row(page, "01-games").locator(".release-feedback a").click()
-    expect(page.locator(".modal.in")).to_contain_text("Successfully released")
+    expect(page.locator(".modal.in")).to_contain_text("Nothing was released")
+    expect(page.locator(".modal.in")).not_to_contain_text("Success")
     expect(page.locator(".modal.in")).to_contain_text("submitted nothing through the exchange")
 
 

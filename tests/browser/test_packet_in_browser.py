@@ -1,7 +1,10 @@
 """A marker's evening, by keyboard: from the packet's file to the mark that is exported."""
 
 import csv
+import os
+import random
 import re
+import shutil
 
 import pytest
 
@@ -12,9 +15,10 @@ from autograder.commands.import_marks import import_marks
 from autograder.commands.packets import write_packets
 from autograder.commands.report import write_report
 from autograder.commands.roster import import_roster
+from autograder.course import Course
 from autograder.demo.made_up import USED_UP
 from browsing import chromium_page, look
-from classroom import cell, code_cell, games, gradebook_of, write_files
+from classroom import cell, code_cell, games, gradebook_of, outcomes_of, write_files
 
 STUDENTS = ("student-01", "student-02", "student-03")
 SCRIPT = "document.title='ran'"
@@ -63,7 +67,13 @@ def graded(browser, shared_course):
     collect(shared_course, "01-games", root / "download")
     assert grade(shared_course, "01-games")[1]
     assert write_packets(shared_course, "01-games", root / "packets")[1]
+    shutil.copytree(root, root.with_name("unmarked"))
     return shared_course
+
+
+@pytest.fixture
+def unmarked(graded, tmp_path):
+    return Course(shutil.copytree(graded.root.with_name("unmarked"), tmp_path / "course"))
 
 
 @pytest.fixture
@@ -156,6 +166,82 @@ def test_marks_given_by_keyboard_reach_formgrader_the_feedback_the_export_and_th
         assert re.search(r"01-games\s+3.67 \(3\)\s+5.83 \(3\)", other.inner_text("#markers"))
         assert other.inner_text(".misconception .how-many") == "1 of 3"
         assert "67% 2 of 3" in other.inner_text("#checks") and "student-0" not in other.content()
+
+
+def reopened(page, course):
+    """Opens a new packet of all the answers, at the first."""
+    write_packets(course, "01-games", course.root / "again", marked_too=True)
+    page.goto((course.root / "again/01-games.html").as_uri())
+    press(page, "[")
+    page.locator("#students button").first.click()
+    return page
+
+
+def imported(page, course):
+    report, went_well = import_marks(course, "01-games", [saved(page, course.root / "marks.csv")])
+    assert went_well, report
+    return report
+
+
+def lingo_marks(course):
+    outcomes = outcomes_of(course)
+    cells = [cell for each in STUDENTS for cell in outcomes[each].cells if cell.cell == "lingo"]
+    return [(cell.by_hand, cell.comment) for cell in cells]
+
+
+def test_a_packet_starts_from_the_marks_that_are_there(browser, unmarked):
+    with browser.new_context() as one, browser.new_context() as two:
+        ann = reopened(one.new_page(), unmarked)
+        press(ann, "1 a")
+        type_in(ann, "Good names", then="Tab")
+        type_in(ann, "0.5", then="Enter c")
+        type_in(ann, "Ann's words", then="Control+Enter 1 2 Enter f")
+        imported(ann, unmarked)
+        [(points, comment), second, _] = lingo_marks(unmarked)
+        assert points == 2.5 and "`" not in comment
+
+        bo = reopened(two.new_page(), unmarked)
+        assert "3 unchanged" in imported(ann, unmarked)
+        press(bo, "+ c End")
+        type_in(bo, ", and Bo's", then="Control+Enter f i x")
+        assert points_of(bo) == ["3", "–", "5"]
+        press(bo, "Control+z Control+z Control+z Control+y")
+        assert points_of(bo) == ["3", "4", "5"]
+        look(bo, "packet-with-marks")
+        bo.locator("#students button").last.click()
+        press(bo, "x")
+        assert "5 is cleared" in imported(bo, unmarked)
+        lines = comment.removesuffix("\n\nAnn's words")
+        changed = (3, f"{lines}\n+0.5: Marker's adjustment\n\nAnn's words, and Bo's")
+        assert lingo_marks(unmarked) == [changed, second, (None, None)]
+
+        assert points_of(reopened(ann, unmarked)) == ["3", "4", "–"]  # and not what her browser kept
+        press(bo, "Control+z")
+        imported(bo, unmarked)
+        assert lingo_marks(unmarked)[2][0] == 5
+
+
+def test_whatever_two_markers_press_in_turn_the_record_has_what_their_packets_show(browser, unmarked):
+    keys = [*"1234f0x+-ujjk", "Control+z", "Control+y", "comment", "item"]
+    shown = """() => studentsFor(packet.questions[0]).map((each) => markOf(packet.questions[0], each))
+        .map((mark) => [pointsOf(packet.questions[0], mark), commentOf(packet.questions[0], mark) || null])"""
+    dice = random.Random(1)
+    with browser.new_context() as one, browser.new_context() as two:
+        pages = [one.new_page(), two.new_page()]
+        for turn in range(int(os.environ.get("PEGBOARD_TEST_TURNS", 3))):
+            page = reopened(dice.choice(pages) if turn > 1 else pages[turn], unmarked)
+            assert list(map(tuple, page.evaluate(shown))) == lingo_marks(unmarked)
+            for key in ["f", *dice.choices(keys, k=12)]:
+                if key == "comment":
+                    press(page, "c w Escape")
+                elif key == "item":
+                    press(page, f"a {dice.choice('pq')} Tab")
+                    type_in(page, dice.choice(["-9", "-1", "0", "0.5"]), then="Enter")
+                else:
+                    press(page, key)
+            press(page, "+")
+            imported(page, unmarked)
+            assert list(map(tuple, page.evaluate(shown))) == lingo_marks(unmarked)
 
 
 def test_marks_outlast_a_closed_tab_and_two_tabs_keep_each_others(page, tmp_path):

@@ -188,6 +188,17 @@
       }
     }
 
+    // The line that keeps a packet's rubric lines adding up to the points. No other text is ever replaced.
+    function showAdjustments(comments) {
+      const rest = (text) => text.replace(/\n[+−][\d.]+: Marker's adjustment/, "");
+      for (const [cell, comment] of Object.entries(comments)) {
+        const field = document.getElementById(`${cell}-comment`);
+        if (!field || field.value === comment || rest(field.value) !== rest(comment)) continue;
+        field.value = comment;
+        autosize.update(field);
+      }
+    }
+
     function refresh() {
       load({ submission: submission_id }).then(function () {
         const [outcome] = assignments[assignment_id] || [];
@@ -198,10 +209,16 @@
         if (outcome.isTeam) banner.append($("<div/>").text(`One mark for a team of ${outcome.members.length}`));
         banner.append(members.toggle($("nav .name-shown").is(":visible"))).show();
         showResolveButtons();
+        showAdjustments(outcome.comments[notebook_id] || {});
       });
     }
 
+    const refreshSoon = _.debounce(refresh, 50);
     afterDrawing("GradeUI", "render", showResolveButtons);
+    afterDrawing("CommentUI", "render", function (view, model) {
+      view.$comment.attr("placeholder", model.get("auto_comment") || "A comment. The student reads it as you type it.");
+      refreshSoon();
+    });
     $(document).on("finished_saving", refresh);
     $(document).ajaxError(function (event, reply, request) {
       if (request.type === "PUT") warn("That was NOT saved. Other work may count now: open it again from Manual Grading.");

@@ -15,11 +15,12 @@ from autograder.commands.opening import opened, peek
 from autograder.course import SETTINGS, Course, UserError
 from autograder.course.errors import CourseIsBusy
 from autograder.marks.outcome import PartyOutcome
+from autograder.plugins.formgrader.marking_page import MarkingPage
 from autograder.reports.status import state_in_words
 from autograder.reports.views import gradebook
 from autograder.reports.views.gradebook_edits import submitted_notebooks
 
-SCRIPT = Path(__file__).with_name("outcomes.js")
+SCRIPTS = [Path(__file__).with_name(name) for name in ("outcomes.js", "marking_page.js")]
 BASE_TEMPLATE = """{% extends "nbgrader/base.tpl" %}
 {% block script %}<script src="{{ base_url }}/pegboard/outcomes.js"></script>{% endblock %}"""
 
@@ -46,24 +47,13 @@ def _extend(application: web.Application) -> None:
     )
 
 
-class MarkingPage:
-    """Stands in for Formgrader's exporter, which makes the page on which a notebook is marked."""
-
-    def __init__(self, exporter: Any) -> None:
-        self.exporter = exporter
-
-    def from_filename(self, filename: str, resources: dict[str, Any]) -> tuple[str, Any]:
-        script = f'<script src="{resources["base_url"]}/pegboard/outcomes.js"></script>'
-        page, resources = self.exporter.from_filename(filename, resources=resources)
-        return page.replace("</head>", f"{script}</head>", 1), resources
-
-
 class ScriptHandler(BaseApiHandler):
     @web.authenticated
     def get(self) -> None:
         """Formgrader can be switched to a course that is not Pegboard's, which gets no script."""
         self.set_header("Content-Type", "text/javascript; charset=utf-8")
-        self.write(SCRIPT.read_bytes() if Path(self.coursedir.root, SETTINGS).exists() else b"")
+        is_ours = Path(self.coursedir.root, SETTINGS).exists()
+        self.write(b"".join(script.read_bytes() for script in SCRIPTS if is_ours))
 
 
 class OutcomesHandler(BaseApiHandler):
@@ -121,6 +111,10 @@ def _as_data(outcome: PartyOutcome) -> dict[str, Any]:
         "points": round(outcome.points, 2),
         "lateness": outcome.lateness.words,
         "notes": state_in_words(outcome),
+        "comments": {
+            each.name: {cell.cell: cell.comment for cell in each.cells if cell.comment}
+            for each in outcome.notebooks
+        },
         "toReview": {
             each.name: [cell.cell for cell in each.cells if cell.needs_review] for each in outcome.notebooks
         },

@@ -10,7 +10,14 @@ from typing import Any
 from autograder.grading.results import ResultCache
 from autograder.marks.outcome import NotebookMarks, PartyOutcome
 from autograder.notebooks.cells import Cell, Notebook, grade_id, is_answer, is_test, new_cell
-from autograder.notebooks.safe_html import PICTURES, code_html, joined, markdown_html, output_html
+from autograder.notebooks.safe_html import (
+    PICTURES,
+    Definitions,
+    joined,
+    output_html,
+    source_html,
+    tex_definitions,
+)
 from autograder.notebooks.titles import titles
 from autograder.record.versions import Version
 from autograder.reports.anonymity import without_names
@@ -60,17 +67,26 @@ class ShownHandIn:
             del cells[0]
         files = self._files(version)
         given = {cell["source"].strip() for cell in lesson}
-        blocks = [self._block(cell, _label(cell, given)) for cell in cells]
+        pictures = {
+            name.removeprefix(f"{version.home}/"): cell["outputs"][0]["data"]
+            for name, cell in files.items()
+            if cell.get("outputs")
+        }
+        cells = [cell | {"attachments": pictures | cell.get("attachments", {})} for cell in cells]
+        definitions = tex_definitions(cells)
+        blocks = [self._block(cell, _label(cell, given), definitions) for cell in cells]
         blocks += [self._block(cell, name) for name, cell in files.items()]
         shown = {}
         for question in questions:
             if question.notebook == marks.name:
                 places = cells_for(question.cell, cells, lesson)
-                text = "\n".join(cells[place]["source"] for place in places)
+                code = "\n".join(
+                    cells[each]["source"] for each in places if cells[each]["cell_type"] == "code"
+                )
                 shown[question.name] = places + [
                     place
                     for place, name in enumerate(files, start=len(cells))
-                    if name.endswith(".py") or posixpath.basename(name) in text
+                    if name.endswith(".py") or posixpath.basename(name) in code
                 ]
         return {"blocks": blocks, "shown": shown, "automatic": self._automatic(marks, lesson)}
 
@@ -95,11 +111,11 @@ class ShownHandIn:
                 files[name] = new_cell("code", data.decode(errors="replace"))
         return files
 
-    def _block(self, cell: Cell, label: str) -> list[object]:
+    def _block(self, cell: Cell, label: str, definitions: Definitions = ()) -> list[object]:
         """A label, which is empty for the lesson's own cells, and the numbers of the cell's fragments."""
         source = cell["source"] if not label else without_names(cell["source"], self.hidden)
-        outputs = [output_html(self._without_names(each)) for each in cell.get("outputs", [])]
-        pieces = [cell_html(cell | {"source": source}), *outputs]
+        outputs = [output_html(self._without_names(each), definitions) for each in cell.get("outputs", [])]
+        pieces = [source_html(cell | {"source": source}, definitions), *outputs]
         return [without_names(label, self.hidden), *map(self.fragments.add, pieces)]
 
     def _without_names(self, output: Json) -> Json:
@@ -129,12 +145,6 @@ class ShownHandIn:
             "failures": [[labels, message] for message, labels in failures.items()],
             "notes": [] if self.hidden else marks.notes,  # they name the student's files
         }
-
-
-def cell_html(cell: Cell) -> str:
-    if not cell["source"].strip():
-        return ""
-    return markdown_html(cell) if cell["cell_type"] == "markdown" else code_html(cell["source"])
 
 
 def _label(cell: Cell, given: set[str]) -> str:

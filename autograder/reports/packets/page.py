@@ -10,14 +10,15 @@ from autograder.grading.results import ResultCache
 from autograder.marks.marked_cells import MarkedCell
 from autograder.notebooks.cells import Cell, new_cell
 from autograder.notebooks.released import released_notebooks
+from autograder.notebooks.safe_html import plain_text, source_html
 from autograder.record.store import Record
 from autograder.reports.anonymity import identifiers, pseudonym
-from autograder.reports.packets.handins import Fragments, Json, ShownHandIn, cell_html
+from autograder.reports.packets.handins import Fragments, Json, ShownHandIn
 from autograder.reports.packets.questions import Question
 from autograder.reports.pages import TEMPLATES
 
 WEB = Path(__file__).with_name("web")
-SCRIPTS = ("store.js", "marks.js", "saving.js", "view.js", "rubric.js", "keys.js")
+SCRIPTS = ("store.js", "undo.js", "marks.js", "saving.js", "view.js", "rubric.js", "keys.js")
 
 Answers = dict[str, MarkedCell]  # one party's, by the name of each question that it is to be marked on
 
@@ -43,8 +44,11 @@ def packet_page(
             "key": alias,
             "id": alias if hide_names else party.id,
             "name": None if hide_names else party.name,
+            "size": len(party.members) if party.history and party.history.assignment.terms.teams else None,
             "notebooks": ShownHandIn(party, results, lessons, fragments, hidden).notebooks(questions),
-            "answers": {name: _answer(cell) for name, cell in answers.items()},
+            "answers": {
+                each.name: _answer(answers[each.name], each) for each in questions if each.name in answers
+            },
         }
         students.append(student)
     asked = {name for answers in packet.answers for name in answers}
@@ -68,7 +72,7 @@ def packet_page(
 
 def _question(question: Question) -> Json:
     def html(cell: Cell | None) -> str:
-        return cell_html(cell) if cell else ""
+        return source_html(cell) if cell else ""
 
     return {
         "name": question.name,
@@ -79,8 +83,9 @@ def _question(question: Question) -> Json:
         "model": html(question.model),
         "rubric": [
             {
-                "name": each.name,
-                "details": each.details,
+                "name": plain_text(each.name),
+                "details": plain_text(each.details),
+                "levels": each.levels,
                 "points": each.points,
                 "nameHtml": html(new_cell("markdown", each.name)),
                 "detailsHtml": html(new_cell("markdown", each.details)),
@@ -90,10 +95,22 @@ def _question(question: Question) -> Json:
     }
 
 
-def _answer(cell: MarkedCell) -> Json:
-    marks = cell.marks
+def _answer(cell: MarkedCell, question: Question) -> Json:
+    """`before` is the mark that the answer has, from which the packet starts."""
+    marks, parts = cell.marks, cell.breakdown
+    last = cell.given[-1].origin if cell.given else None
     return {
         "version": cell.version_label,
         "seen": cell.mark_label,
-        "before": {"points": marks.by_hand, "comment": marks.comment or "", "outdated": marks.needs_review},
+        "before": {
+            "points": marks.by_hand,
+            "comment": marks.comment or "",
+            "items": [[question.item_name(name), points] for name, points in parts.items],
+            "listsCriteria": parts.lists_criteria,
+            "words": parts.words,
+            "outdated": marks.needs_review,
+            "marker": last.marker if last else None,
+            "browser": last.browser if last else None,
+        },
+        "imported": {each.origin.browser: each.origin.saved for each in cell.given if each.origin},
     }

@@ -9,6 +9,7 @@ from autograder.marks.marked_cells import cell_names
 from autograder.notebooks.cells import Cell, grade_id, new_cell, role
 from autograder.notebooks.released import read_lesson, released_notebooks
 from autograder.notebooks.rubrics import Criterion, is_marked_by_hand, rubric_of, statement_of
+from autograder.notebooks.safe_html import plain_text
 from autograder.notebooks.titles import titles
 
 
@@ -22,6 +23,10 @@ class Question:
     rubric: tuple[Criterion, ...]  # empty if the lesson has none
     statement: Cell | None  # without its rubric
     model: Cell | None  # the model answer, or a task's mark scheme
+
+    def item_name(self, name: str) -> str:
+        """An item's name as plain text. A criterion's is Markdown in the lesson, and may be so in a mark."""
+        return plain_text(name) if any(each.name == name for each in self.rubric) else name
 
 
 def questions_of(course: Course, assignment: Assignment) -> list[Question]:

@@ -27,7 +27,7 @@ Output = dict[str, Any]
 MOST_OUTPUTS = 50  # of each kind, for one cell
 MOST_TEXT = 20_000  # characters of each stream, or of an error, for one cell
 MOST_DISPLAYED = 2_000_000  # characters of pictures and tables, for one cell
-SHOWN = ("text/plain", "text/html", "image/png", "image/jpeg")
+SHOWN = ("text/plain", "text/html", "text/markdown", "text/latex", "image/png", "image/jpeg", "image/svg+xml")
 
 
 class Outputs:

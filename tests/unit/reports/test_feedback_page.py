@@ -136,7 +136,7 @@ def test_the_work_runs_no_script_and_loads_nothing():
         cell("code", hostile, outputs=[output]),
     ]
     shown = page(lingo(), cells)
-    assert not shown.select("script, link, [src], [href], [style], [onerror]")
+    assert not shown.select("script, link, [src], [href], [style*=url], [onerror]")
     assert len(shown.select("main .cell")) == 2
 
 
@@ -147,7 +147,7 @@ def test_formulas_and_attached_pictures_are_drawn():
     shown = page(lingo(), [text | {"attachments": {"tree.png": {"image/png": "AAAA\n"}}}])
     assert texts(shown, "math") == ["a<b1", "12"]
     assert shown.select("math[display=block] mfrac")
-    assert texts(shown, ".cell code") == ["x^"]
+    assert texts(shown, ".cell code") == ["$x^$"]
     assert shown.img["src"] == "data:image/png;base64,AAAA"
     assert texts(shown, ".cell h4") == ["Title"]
     assert str(shown).encode()

@@ -35,14 +35,28 @@ function stepQuestion(by) {
 // An answer with no points yet goes down from full marks, and up from zero.
 function adjust(by) {
   const { question } = here;
-  if (by < 0 && pointsOf(question, currentMark()) === null) change({ chosen: criteriaIds(question) });
+  if (by < 0 && pointsOf(question, currentMark()) === null) change(onlyItems(criteriaIds(question)));
   const points = (pointsOf(question, currentMark()) ?? 0) + by;
   change(withPoints(question, currentMark(), Math.min(Math.max(points, 0), question.outOf)));
 }
 
 function useEarlierMark() {
-  const { points, comment } = here.student.answers[here.question.name].before;
-  if (!byId("before").hidden) change({ chosen: [], adjustment: points, comment });
+  if (byId("before").hidden) return;
+  addEarlierItems(here.question, here.student);
+  replaceMark(earlierMark(here.question, here.student));
+}
+
+// One key can replace a whole mark, and is easily pressed by a marker who meant to type a comment.
+function replaceMark(changes) {
+  const points = pointsOf(here.question, currentMark());
+  change(changes);
+  if (points !== null) say(`The mark was ${points}. Ctrl+Z brings it back.`);
+}
+
+function reverse(from, to, word) {
+  const step = reverseStep(from, to);
+  if (step) goTo(step.question, step.student);
+  say(step ? `${word}. The mark is now ${pointsOf(step.question, currentMark()) ?? "not given"}.` : `Nothing can be ${word.toLowerCase()}.`);
 }
 
 function startAdding() {
@@ -56,7 +70,7 @@ function startAdding() {
 function toggleEditing() {
   here.isEditing = !here.isEditing;
   drawMark();
-  if (here.isEditing) byId("items").querySelector("input:enabled").select();
+  if (here.isEditing) byId("items").querySelector("input:enabled")?.select();
 }
 
 function toggleNames() {
@@ -92,9 +106,11 @@ const ACTIONS = {
   n: goToUnmarked,
   "[": () => stepQuestion(-1),
   "]": () => stepQuestion(1),
-  f: () => change({ chosen: criteriaIds(here.question), adjustment: null }),
-  0: () => change({ chosen: [], adjustment: 0 }),
-  x: () => change({ chosen: [], adjustment: null }),
+  f: () => replaceMark(onlyItems(criteriaIds(here.question))),
+  0: () => replaceMark(onlyItems([], 0)),
+  x: () => replaceMark(onlyItems([])),
+  "ctrl+z": () => reverse(steps.done, steps.undone, "Undone"),
+  "ctrl+y": () => reverse(steps.undone, steps.done, "Redone"),
   "-": () => adjust(-STEP),
   "+": () => adjust(STEP),
   "=": () => adjust(STEP),
@@ -139,6 +155,10 @@ document.addEventListener("keydown", (event) => {
     return;
   }
   if (event.target.matches("input, textarea")) return keyInField(event);
+  if ((key === "z" || key === "y") && (event.ctrlKey || event.metaKey)) {
+    event.preventDefault();
+    return ACTIONS[key === "z" && !event.shiftKey ? "ctrl+z" : "ctrl+y"]();
+  }
   const isShortcut = event.metaKey || ((event.ctrlKey || event.altKey) && !"[]".includes(key));
   const pressesButton = key === "enter" && event.target.matches("button, summary");
   if (isShortcut || pressesButton || !Object.hasOwn(ACTIONS, key)) return;
@@ -158,6 +178,9 @@ window.addEventListener("storage", drawMark); // another tab has changed a mark
 window.addEventListener("beforeunload", (event) => {
   if (store.inMemory.size && unsavedCount()) event.preventDefault();
 });
+
+for (const answer of ANSWERS) if (!keptMark(...answer)) addEarlierItems(...answer);
+steps.done = [];
 
 const [lastQuestion, lastStudent] = store.get(`place/${packet.stem}`, []);
 const lastPlace = ANSWERS.find(([question, each]) => question.name === lastQuestion && each.key === lastStudent);

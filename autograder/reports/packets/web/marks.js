@@ -1,8 +1,9 @@
 // A question's items, and the mark that they give. Nothing here touches the page.
 //
 // An item is {id, name, points}, and one from the lesson's rubric also has `isCriterion`.
-// A mark is {chosen, adjustment, comment, seen}. Its points are those of the chosen items plus the
-// adjustment. An answer has no points yet if nothing is chosen and the adjustment is null.
+// A mark is {chosen, levels, adjustment, comment, seen, changed}. Its points are those of the chosen items plus
+// the adjustment. `levels` has the points of each criterion that is chosen at less than its most.
+// An answer has no points yet if nothing is chosen and the adjustment is null.
 
 const FULL_MARKS = "Full marks";
 
@@ -35,23 +36,33 @@ function itemsOf(question) {
   return [...criteria, ...edits.added];
 }
 
+function setEdits(question, changes) {
+  setUndoably(`items/${question.name}`, editsOf(question), { ...editsOf(question), ...changes });
+}
+
 function addItem(question, name, points) {
-  const edits = editsOf(question);
   const item = { id: randomId(), name, points };
-  store.set(`items/${question.name}`, { ...edits, added: [...edits.added, item] });
+  setEdits(question, { added: [...editsOf(question).added, item] });
   return item;
 }
 
+// A change to an item is a change to each mark that has it, even one that came with the packet.
+function touchMarksWith(question, item) {
+  for (const student of studentsFor(question)) {
+    if (markOf(question, student).chosen.includes(item.id)) changeMark(question, student, {});
+  }
+}
+
 function changeItem(question, item, changes) {
-  const edits = editsOf(question);
-  if (item.isCriterion) edits.points[item.id] = changes.points;
-  else edits.added = edits.added.map((each) => (each.id === item.id ? { ...each, ...changes } : each));
-  store.set(`items/${question.name}`, edits);
+  const { added, points } = editsOf(question);
+  touchMarksWith(question, item);
+  if (item.isCriterion) setEdits(question, { points: { ...points, [item.id]: changes.points } });
+  else setEdits(question, { added: added.map((each) => (each.id === item.id ? { ...each, ...changes } : each)) });
 }
 
 function removeItem(question, item) {
-  const edits = editsOf(question);
-  store.set(`items/${question.name}`, { ...edits, added: edits.added.filter((each) => each.id !== item.id) });
+  touchMarksWith(question, item);
+  setEdits(question, { added: editsOf(question).added.filter((each) => each.id !== item.id) });
 }
 
 // The key has the work's version, so a mark never passes to work that the marker has not seen.
@@ -59,19 +70,58 @@ function markKey(question, student) {
   return `mark/${question.name}/${student.key}/${student.answers[question.name].version}`;
 }
 
+function itemFor(items, [name, points]) {
+  const named = items.filter((item) => item.name === name);
+  return named.find((item) => item.points === points) ?? named.find((item) => item.isCriterion);
+}
+
+// The mark that an answer had when the packet was made may have items that another marker added.
+function addEarlierItems(question, student) {
+  for (const earlier of student.answers[question.name].before.items) {
+    if (!itemFor(itemsOf(question), earlier)) addItem(question, ...earlier);
+  }
+}
+
+function earlierMark(question, student) {
+  const { points, items, listsCriteria, words } = student.answers[question.name].before;
+  const mark = { chosen: [], levels: {}, adjustment: null, listsCriteria, comment: words };
+  if (points === null) return mark;
+  for (const earlier of items) {
+    const item = itemFor(itemsOf(question), earlier);
+    if (item) mark.chosen.push(item.id);
+    if (item && item.points !== earlier[1]) mark.levels[item.id] = earlier[1];
+  }
+  return { ...mark, adjustment: withPoints(question, mark, points).adjustment || (mark.chosen.length ? null : 0) };
+}
+
+// This browser's mark for an answer, unless it has been imported and someone has changed it since.
+function keptMark(question, student) {
+  const { seen, before, imported } = student.answers[question.name];
+  const [mark, browser] = [store.get(markKey(question, student), null), store.get("browser")];
+  const isSuperseded = mark?.seen !== seen && before.browser !== browser && imported[browser] >= (mark?.changed ?? 0);
+  return isSuperseded ? null : mark;
+}
+
+// An answer starts from the mark that it has, unless that was given for another version.
 function markOf(question, student) {
-  const { before } = student.answers[question.name];
-  const comment = before.points === null && !before.outdated ? before.comment : "";
-  return store.get(markKey(question, student), { chosen: [], adjustment: null, comment, isUntouched: true });
+  const kept = keptMark(question, student);
+  if (kept) return kept;
+  const { seen, before } = student.answers[question.name];
+  const start = before.outdated ? { chosen: [], adjustment: null, comment: "" } : earlierMark(question, student);
+  return { ...start, seen, isUntouched: true };
 }
 
-function changeMark(question, student, changes) {
+function changeMark(question, student, changes, isTyping = false) {
   const { seen } = student.answers[question.name];
-  store.set(markKey(question, student), { ...markOf(question, student), ...changes, seen, isUntouched: false });
+  const before = markOf(question, student);
+  const mark = { ...before, ...changes, seen, changed: Date.now(), isUntouched: false };
+  setUndoably(markKey(question, student), before, mark, isTyping);
 }
 
+// Each has the points that it gives in this mark.
 function chosenItems(question, mark) {
-  return itemsOf(question).filter((item) => mark.chosen.includes(item.id));
+  const chosen = itemsOf(question).filter((item) => mark.chosen.includes(item.id));
+  return chosen.map((item) => ({ ...item, points: mark.levels?.[item.id] ?? item.points }));
 }
 
 // Before it is kept between zero and the question's points.
@@ -89,15 +139,29 @@ function criteriaIds(question) {
   return itemsOf(question).filter((item) => item.isCriterion).map((item) => item.id);
 }
 
-// On an answer with no points yet, an item that adds none starts from full marks, not from zero.
+// The change that makes a mark have these items, each in full, and this adjustment.
+function onlyItems(chosen, adjustment = null) {
+  return { chosen, levels: {}, adjustment, listsCriteria: false };
+}
+
+// An item's key chooses it, then steps down through any levels that it has, and then takes it back.
 function toggled(question, mark, item) {
-  if (mark.chosen.includes(item.id)) return { chosen: mark.chosen.filter((id) => id !== item.id) };
+  const given = chosenItems(question, mark).find((each) => each.id === item.id);
+  return withItemAt(question, mark, item, given ? item.levels?.find((level) => level < given.points) : item.points);
+}
+
+// With no `points`, the item is taken back.
+function withItemAt(question, mark, item, points) {
+  const levels = { ...mark.levels, [item.id]: points === item.points ? undefined : points };
+  if (points === undefined) return { chosen: mark.chosen.filter((id) => id !== item.id), levels };
+  if (mark.chosen.includes(item.id)) return { levels };
   const isFirst = !chosenItems(question, mark).length && !mark.adjustment;
+  // On an answer with no points yet, an item that adds none starts from full marks, not from zero.
   const startsFromFull = !item.isCriterion && item.points <= 0 && pointsOf(question, mark) === null;
   const others = startsFromFull ? criteriaIds(question) : mark.chosen;
   // A criterion that is chosen after the points were typed replaces them, and does not add to them.
   const replacesTyped = item.isCriterion && !chosenItems(question, mark).some((each) => each.isCriterion);
-  return { chosen: [...others, item.id], adjustment: isFirst || replacesTyped ? null : mark.adjustment };
+  return { chosen: [...others, item.id], levels, adjustment: isFirst || replacesTyped ? null : mark.adjustment };
 }
 
 // The chosen items stay, so a later change to one of them still reaches this mark.
@@ -106,25 +170,29 @@ function withPoints(question, mark, points) {
 }
 
 // All that the student reads: how the points came about, and then the marker's own words.
+// marks/rubric_lines.py reads these lines.
 function commentOf(question, mark) {
-  const chosen = chosenItems(question, mark);
-  const usesRubric = chosen.some((item) => item.isCriterion) || (!chosen.length && mark.adjustment === 0);
+  const [chosen, points] = [chosenItems(question, mark), pointsOf(question, mark)];
+  const isZero = !chosen.length && mark.adjustment === 0;
+  const usesRubric = chosen.some((item) => item.isCriterion) || isZero || (mark.listsCriteria && points !== null);
+  const listsCriteria = usesRubric && question.rubric.length > 0;
   const lines = [];
   for (const item of itemsOf(question)) {
-    const isChosen = mark.chosen.includes(item.id);
+    const given = chosen.find((each) => each.id === item.id)?.points;
     if (!item.isCriterion) {
-      if (isChosen) lines.push(item.points ? `${signed(item.points)}: ${item.name}` : item.name);
-    } else if (usesRubric && question.rubric.length) {
-      const details = !isChosen && item.details ? `. For full points: ${item.details}` : "";
-      lines.push(`${isChosen ? item.points : 0} of ${item.points}: ${item.name}${details}`);
+      if (given !== undefined) lines.push(given ? `${signed(given)}: ${item.name}` : item.name);
+    } else if (listsCriteria) {
+      const details = (given ?? 0) < item.points && item.details ? `. For full points: ${item.details}` : "";
+      lines.push(`${given ?? 0} of ${Math.max(given ?? 0, item.points)}: ${item.name}${details}`);
     }
   }
-  if (usesRubric && lines.length && mark.adjustment) lines.push(`${signed(mark.adjustment)}: Marker's adjustment`);
+  const adjustment = rounded(points - sumOf(chosen));
+  if (lines.length && adjustment && (listsCriteria || chosen.some((item) => item.points))) {
+    lines.push(`${signed(adjustment)}: Marker's adjustment`);
+  }
   return [lines.join("\n"), mark.comment.trim()].filter(Boolean).join("\n\n");
 }
 
-// The points that an answer has, from this marker or else from before the packet was made.
 function standingPoints(question, student) {
-  const { before } = student.answers[question.name];
-  return pointsOf(question, markOf(question, student)) ?? (before.outdated ? null : before.points);
+  return pointsOf(question, markOf(question, student));
 }

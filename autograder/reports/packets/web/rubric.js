@@ -9,7 +9,7 @@ function change(changes) {
 }
 
 function drawMark() {
-  const { question, student, isEditing } = here;
+  const { question, isEditing } = here;
   const mark = currentMark();
   const marks = studentsFor(question).map((each) => markOf(question, each));
   const rows = itemsOf(question).map((item, place) => {
@@ -20,7 +20,6 @@ function drawMark() {
   byId("edit").firstChild.textContent = isEditing ? "Done" : "Edit";
   byId("comment").value = mark.comment;
   byId("marker").value = store.get(`marker/${packet.stem}`, "");
-  drawEarlierMark(student.answers[question.name].before);
   drawTotal();
 }
 
@@ -37,30 +36,41 @@ function drawTotal() {
   const comment = commentOf(question, mark);
   byId("preview").hidden = comment === mark.comment.trim();
   byId("preview").lastChild.textContent = comment;
+  byId("undo").disabled = !steps.done.length;
+  drawEarlierMark(points, comment);
   drawProgress();
 }
 
-function drawEarlierMark({ points, comment, outdated }) {
+// The mark that the answer had when the packet was made. One for this version is in the panel already.
+function drawEarlierMark(pointsNow, commentNow) {
+  const { points, comment, outdated, marker } = here.student.answers[here.question.name].before;
   const box = byId("before");
-  box.hidden = points === null && !(outdated && comment);
-  const given = points === null ? "a comment" : `${points} of ${here.question.outOf}`;
+  box.hidden = points === null && !comment;
+  const given = `${points === null ? "a comment" : `${points} of ${here.question.outOf}`}${marker ? ` by ${marker}` : ""}`;
   box.querySelector("p").textContent = `${outdated ? "Another version of this work was" : "Already"} given ${given}.`;
-  box.querySelector("blockquote").textContent = comment;
+  box.querySelector("blockquote").textContent = outdated && comment !== commentNow ? comment : "";
+  box.querySelector("button").hidden = points === pointsNow && comment === commentNow;
 }
 
 function choosableItem(item, place, uses, mark) {
-  const isChosen = mark.chosen.includes(item.id);
+  const given = chosenItems(here.question, mark).find((each) => each.id === item.id)?.points;
   const text = element("div", { className: "text" }, item.nameHtml ? rendered(item.nameHtml) : item.name);
   const button = element(
     "button",
     { className: item.points < 0 ? "item deduction" : "item", onclick: () => toggle(place) },
     element("kbd", { ariaHidden: true }, place < 9 ? `${place + 1}` : "·"),
     text,
-    element("b", {}, signed(item.points), element("small", { title: "Hand-ins that have it" }, `${uses}×`)),
+    element("b", {}, signed(given ?? item.points), element("small", { title: "Hand-ins that have it" }, `${uses}×`)),
   );
   if (item.detailsHtml) button.append(rendered(item.detailsHtml, "rendered details"));
-  button.setAttribute("aria-pressed", isChosen);
-  return element("li", {}, button);
+  button.setAttribute("aria-pressed", given !== undefined);
+  const levels = (item.levels ?? []).map((level) => {
+    const choose = () => change(withItemAt(here.question, currentMark(), item, level === given ? undefined : level));
+    const made = element("button", { onclick: choose, tabIndex: -1, ariaLabel: `${level} for ${item.name}` }, `${level}`);
+    made.setAttribute("aria-pressed", level === given);
+    return made;
+  });
+  return element("li", {}, button, levels.length ? element("div", { className: "levels" }, ...levels) : "");
 }
 
 function toggle(place) {
@@ -75,6 +85,7 @@ function editableItem(item, uses) {
   const { question } = here;
   const name = element("input", { value: item.name, ariaLabel: "The item", disabled: item.isCriterion });
   const points = element("input", { value: item.points, ariaLabel: `Points for ${item.name}`, inputMode: "decimal" });
+  points.disabled = item.levels?.length > 0;
   name.onchange = points.onchange = () => {
     const number = parsePoints(points.value);
     if (number === null || !name.value.trim()) {
@@ -115,7 +126,7 @@ byId("points").onblur = () => {
 };
 
 byId("comment").oninput = (event) => {
-  changeMark(here.question, here.student, { comment: event.target.value });
+  changeMark(here.question, here.student, { comment: event.target.value }, true);
   drawTotal();
 };
 

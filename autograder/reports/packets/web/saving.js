@@ -2,20 +2,24 @@
 
 const COLUMNS = ["id", "cell", "points", "comment", "marker", "items", "version", "seen", "saved"];
 
-// One for each answer that has points or a comment. The column `saved` is added when they are saved.
+// By its mark's key, a row for each answer that this marker has changed. The column `saved` is added later.
 function markRows() {
   const marker = store.get(`marker/${packet.stem}`, "").trim() || packet.stem;
-  const rows = [];
+  const rows = new Map();
   for (const question of packet.questions) {
     for (const student of studentsFor(question)) {
-      const mark = markOf(question, student);
-      const points = pointsOf(question, mark);
-      const comment = commentOf(question, mark);
-      if (mark.isUntouched || (points === null && !comment)) continue;
+      const [key, mark] = [markKey(question, student), keptMark(question, student)];
+      // An earlier file may have been imported, so a row that was in one stays, even if it is empty by now.
+      const wasSaved = store.get(`in a file/${key}`, false);
+      if (!mark || (mark.isUntouched && !wasSaved)) continue;
+      const { version, before } = student.answers[question.name];
+      const [points, comment] = [pointsOf(question, mark), commentOf(question, mark)];
+      const clears = wasSaved === "with points" || (before.points !== null && !before.outdated);
+      const hadComment = wasSaved || (before.comment && !before.outdated);
+      if (points === null && !comment && !clears && !hadComment) continue;
       const items = chosenItems(question, mark).map((item) => `${item.name} (${item.points})`);
-      const { version } = student.answers[question.name];
       const texts = [comment, marker, items.join("\n")].map(guarded);
-      rows.push([student.id, question.name, points ?? "", ...texts, version, mark.seen]);
+      rows.set(key, [student.id, question.name, points ?? (clears || !comment ? "clear" : ""), ...texts, version, mark.seen]);
     }
   }
   return rows;
@@ -36,13 +40,15 @@ function hashOf(row) {
 // How many rows are not in the file that was last saved.
 function unsavedCount() {
   const saved = new Set(store.get(`saved/${packet.stem}`, []));
-  return markRows().filter((row) => !saved.has(hashOf(row))).length;
+  return [...markRows().values()].filter((row) => !saved.has(hashOf(row))).length;
 }
 
 // Returns the file's name, or null if there is nothing to save.
 function saveFile() {
-  const rows = markRows();
-  if (!rows.length) return null;
+  const byKey = markRows();
+  if (!byKey.size) return null;
+  for (const [key, [, , points]] of byKey) store.set(`in a file/${key}`, points === "" ? "without" : "with points");
+  const rows = [...byKey.values()];
   const saved = `${store.get("browser")}-${Date.now()}`;
   const quoted = (value) => `"${String(value).replaceAll('"', '""')}"`;
   const lines = [COLUMNS.join(","), ...rows.map((row) => [...row, saved].map(quoted).join(","))];

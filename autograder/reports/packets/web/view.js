@@ -20,9 +20,6 @@ function rendered(html, className = "rendered") {
     link.title = link.getAttribute("href");
     link.removeAttribute("href");
   }
-  for (const picture of made.querySelectorAll("img:not([src]), img[src=''], img[src^='attachment:']")) {
-    picture.replaceWith(element("em", {}, "[A picture that is not stored in the notebook]"));
-  }
   made.querySelectorAll("pre.code").forEach(splitIntoLines);
   return made;
 }
@@ -107,6 +104,7 @@ function drawWork() {
   const notebook = student.notebooks[question.notebook];
   byId("who").textContent = nameOf(student);
   byId("where").textContent = `${question.title} · ${students.indexOf(student) + 1} of ${students.length}`;
+  byId("team").textContent = student.size ? `Team of ${student.size}` : "";
   byId("whole").firstChild.textContent = showsAll ? "Only the answer" : "Whole hand-in";
   drawAutomatic(notebook.automatic);
   const wanted = notebook.shown[question.name].map((place) => notebook.blocks[place]);
@@ -130,6 +128,7 @@ function drawWork() {
 
 function drawBlock([label, source, ...outputs]) {
   const block = element("section", { className: label ? "block own" : "block" });
+  block.classList.toggle("added", label.startsWith("Added")); // a run of these has one label
   if (label) block.append(element("p", { className: "label" }, label));
   const shown = outputs.map((number) => rendered(packet.fragments[number], "rendered output"));
   const pictures = shown.filter((output) => output.querySelector("img")); // a plot comes before its code
