@@ -24,7 +24,8 @@ def similar(course: Course, assignment: str, out: Path, against: Path | None = N
     lessons = Lessons(course, assignment)
     notices: list[str] = []
     earlier = _earlier_term(lessons, against, notices) if against else []
-    with opened(course, assignment):
+    with opened(course, assignment) as session:
+        parties = {each.id: each for each in session.outcomes[assignment]}
         folders = course.folders("submitted", assignment)
         handins = {party: lessons.in_handin(party, folder) for party, folder in folders.items()}
     if not handins:
@@ -38,7 +39,7 @@ def similar(course: Course, assignment: str, out: Path, against: Path | None = N
     out.mkdir(parents=True, exist_ok=True)
     rows = [[*each[0].owners, each[0].score, " ".join(one.notebook for one in each)] for each in pairs]
     write_table(out / "pairs.csv", [["first", "second", "score", "notebooks"], *rows], encoding="utf-8")
-    page = similar_page(assignment, len(handins), pairs, notices)
+    page = similar_page(assignment, len(handins), pairs, notices, parties, course.settings.course.timezone)
     (out / "pairs.html").write_text(page, encoding="utf-8", errors="replace")
 
     others = f", and {len(earlier)} earlier" if against else ""

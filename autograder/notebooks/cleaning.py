@@ -5,7 +5,15 @@ import re
 
 import nh3
 
-STYLES = {"color", "background-color", "text-align", "font-weight", "font-style", "text-decoration"}
+STYLES = {
+    "color",
+    "background",
+    "background-color",
+    "text-align",
+    "font-weight",
+    "font-style",
+    "text-decoration",
+}
 
 
 def cleaned(html: str) -> str:
@@ -26,7 +34,7 @@ def _local_only(tag: str, attribute: str, value: str) -> str | None:
         is_path = re.fullmatch(r"(?:\./)?\w[\w%+. -]*(?:/\w[\w%+. -]*)*", value)
         return value if is_path or value.startswith(("data:image/", "attachment:")) else None
     if attribute == "style":
-        return None if "url" in value.lower() or "\\" in value else value
+        return None if re.search(r"(?i)url|image|\\", value) else value
     if attribute == "href":
         return value if value.startswith(("http://", "https://", "mailto:")) else None
     return value

@@ -17,6 +17,15 @@ def pseudonym(record: Record, assignment: str, party: str) -> str:
     return f"anon-{digest([record.id, assignment, party])[:8]}"
 
 
+def without_strangers(text: str, known_words: Container[str]) -> str:
+    """Takes out what may name someone on no roster: an email address, or an unknown capitalised word."""
+
+    def replacement(word: re.Match[str]) -> str:
+        return "NAME" if word[0].istitle() and word[0].lower() not in known_words else word[0]
+
+    return re.sub(r"\b[^\W\d_]{2,}\b", replacement, re.sub(r"[\w.+-]{1,64}@[\w-]+(\.[\w-]+)+", "EMAIL", text))
+
+
 def identifiers(facts: Facts, party: PartyOutcome, short_too: bool = False) -> set[str]:
     """What would give the party away. A short id, or one name by itself, may also be a word of an answer."""
     students = [facts.students.get(member, Student(member)) for member in party.members]

@@ -5,7 +5,7 @@ It is one file that loads nothing. The layout is in feedback_page.html.
 
 import re
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC
 from itertools import groupby
 from textwrap import dedent
 from zoneinfo import ZoneInfo
@@ -14,6 +14,7 @@ from autograder.marks.outcome import CellMark, NotebookMarks, PartyOutcome
 from autograder.notebooks.cells import Cell, Notebook, grade_id, is_answer, is_test
 from autograder.notebooks.safe_html import Definitions, joined, output_html, source_html, tex_definitions
 from autograder.notebooks.titles import id_in_words, titles
+from autograder.reports.causes import cause_of
 from autograder.reports.pages import TEMPLATES
 from pegboard.checks.report import Outcome, printable
 from pegboard.games.transcripts import first_difference
@@ -32,13 +33,13 @@ class Part:
 
 @dataclass(frozen=True)
 class Failure:
-    """One fault, with every check of a notebook that failed with the same message."""
+    """One fault, with every check of a notebook that failed for that cause."""
 
     notebook: str
     parts: list[Part]
     labels: list[str]
     lost: float
-    message: str
+    messages: list[str]  # each shows it in another case
 
 
 @dataclass(frozen=True)
@@ -96,19 +97,19 @@ def _shown_notebook(marks: NotebookMarks, notebook: Notebook | None) -> ShownNot
 
 
 def _failed_checks(marks: NotebookMarks, parts: dict[str, Part]) -> list[Failure]:
-    by_message: dict[str, list[Outcome]] = {}
+    by_cause: dict[str, list[Outcome]] = {}
     for check in marks.checks:
         if not check.passed:
-            by_message.setdefault(check.message, []).append(check)
+            by_cause.setdefault(cause_of(check.message).text, []).append(check)
     return [
         Failure(
             notebook=marks.name,
             parts=[part for name, part in parts.items() if any(check.cell == name for check in checks)],
             labels=[check.label for check in checks],
             lost=sum(check.points or 0 for check in checks),
-            message=message,
+            messages=list(dict.fromkeys(check.message for check in checks)),
         )
-        for message, checks in by_message.items()
+        for checks in by_cause.values()
     ]
 
 
@@ -121,7 +122,7 @@ def _failed_tests(notebook: str, cells: list[Cell], parts: dict[str, Part]) -> l
             continue
         lost = (part.marks.out_of or 0) - part.marks.automatic
         if lost > 0:
-            failures.append(Failure(notebook, [part], [], lost, why_it_failed(cell)))
+            failures.append(Failure(notebook, [part], [], lost, [why_it_failed(cell)]))
     return failures
 
 
@@ -160,9 +161,4 @@ def _message_blocks(message: str) -> list[tuple[str, object]]:
     return blocks
 
 
-def _moment(time: datetime, zone: ZoneInfo) -> str:
-    local = (time if time.tzinfo else time.replace(tzinfo=UTC)).astimezone(zone)
-    return f"{local:%Y-%m-%d %H:%M:%S %Z}"
-
-
-TEMPLATES.filters |= {"moment": _moment, "message_blocks": _message_blocks}
+TEMPLATES.filters["message_blocks"] = _message_blocks

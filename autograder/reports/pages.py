@@ -1,6 +1,8 @@
 """The templates of this folder's HTML pages. Text that is put into one is escaped."""
 
+from datetime import UTC, datetime
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
@@ -10,6 +12,12 @@ def number(points: float) -> str:
     return f"{round(points, 2) + 0:.2f}".rstrip("0").rstrip(".")
 
 
+def moment(time: datetime, zone: ZoneInfo) -> str:
+    """A time with no zone is in UTC."""
+    local = (time if time.tzinfo else time.replace(tzinfo=UTC)).astimezone(zone)
+    return f"{local:%Y-%m-%d %H:%M:%S %Z}"
+
+
 TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).parent),
     autoescape=True,
@@ -17,4 +25,4 @@ TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-TEMPLATES.filters["number"] = number
+TEMPLATES.filters |= {"number": number, "moment": moment}

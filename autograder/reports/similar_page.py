@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
+from datetime import UTC, datetime
+from zoneinfo import ZoneInfo
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
+from autograder.marks.outcome import PartyOutcome
+from autograder.reports.pages import TEMPLATES
 from autograder.similarity.programs import OwnCode
 
 MOST_SHOWN = 200  # pairs whose code is on the page
@@ -39,17 +40,30 @@ class Likeness:
         return [_cells(code, unusual) for code in (self.first, self.second)]
 
 
-def similar_page(assignment: str, compared: int, pairs: list[list[Likeness]], notices: list[str]) -> str:
-    environment = Environment(
-        loader=FileSystemLoader(Path(__file__).parent),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
+def similar_page(
+    assignment: str,
+    compared: int,
+    pairs: list[list[Likeness]],
+    notices: list[str],
+    parties: Mapping[str, PartyOutcome],
+    zone: ZoneInfo | None,
+) -> str:
+    """`parties` has this term's authors, by id. Times are shown in `zone`, or else in UTC."""
+    return TEMPLATES.get_template("similar_page.html").render(
+        assignment=assignment,
+        compared=compared,
+        total=len(pairs),
+        pairs=pairs[:MOST_SHOWN],
+        notices=notices,
+        parties=parties,
+        time_sent=time_sent,
+        zone=zone or UTC,
     )
-    return environment.get_template("similar_page.html").render(
-        assignment=assignment, compared=compared, total=len(pairs), pairs=pairs[:MOST_SHOWN], notices=notices
-    )
+
+
+def time_sent(party: PartyOutcome, notebook: str) -> datetime | None:
+    """When the version of this notebook that counts was handed in, if that is known."""
+    return party.history.counted[notebook].handin.time if party.history and party.notebooks else None
 
 
 def _cells(code: OwnCode, shared: set[int] | frozenset[int]) -> list[list[Line]]:

@@ -1,16 +1,16 @@
 """What the graders found across the class: each check's pass rate, and the mistakes behind the failures."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
-from autograder.reports.anonymity import without_names
+from autograder.reports.anonymity import without_names, without_strangers
+from autograder.reports.causes import ERROR, Cause, cause_of
 from pegboard.checks.report import Outcome, printable
 
-# What differs between two students who made the same mistake: quoted values, and numbers.
-PARTICULARS = re.compile(r"""(?<!\w)'[^']*'(?!\w)|"[^"]*"|\b\d+(?:\.\d+)?\b""")
+TRIED = 20  # examples of one mistake, in search of one that has no name in it
 FOLLOWS_FROM_ANOTHER = "Mend the other faults first."  # how a check ends that other faults kept from running
 
 
@@ -20,7 +20,6 @@ class Checked(NamedTuple):
     party: str
     notebook: str
     checks: list[Outcome]
-    names: set[str]  # that would give the party away
 
 
 @dataclass(frozen=True)
@@ -38,7 +37,7 @@ class Misconception:
     count: int  # of parties
     notebooks: list[str]
     labels: list[str]  # of the checks that it failed, the commonest first
-    example: str  # what one of the messages says before its hint
+    example: str  # what one of the messages says besides
 
 
 def pass_rates(everyone: Iterable[Checked]) -> list[PassRate]:
@@ -50,33 +49,37 @@ def pass_rates(everyone: Iterable[Checked]) -> list[PassRate]:
     return [PassRate(*check, sum(passes), len(passes)) for check, passes in results.items()]
 
 
-def misconceptions(everyone: Iterable[Checked], ordinary_words: Container[str] = ()) -> list[Misconception]:
-    """The commonest first. A message ends with its hint, and failures with the same hint are one mistake."""
-    failures = defaultdict[str, list[tuple[Checked, Outcome]]](list)
+def misconceptions(
+    everyone: Iterable[Checked], known_words: Container[str], names: Iterable[str] = ()
+) -> list[Misconception]:
+    """Failures with the same cause are one mistake. The commonest comes first.
+
+    `known_words` are those of the lesson and the checks, in lower case, and `names` those of the whole class.
+    """
+
+    @cache
+    def anonymous(text: str) -> str:
+        return without_strangers(without_names(printable(text), names, known_words), known_words)
+
+    failures = defaultdict[str, list[tuple[Checked, Outcome, Cause]]](list)
     for each in everyone:
         for check in each.checks:
             if not check.passed and not check.message.endswith(FOLLOWS_FROM_ANOTHER):
-                _, hint = _story_and_hint(check.message)
-                failures[PARTICULARS.sub("…", hint)].append((each, check))
+                cause = cause_of(check.message, known_words)
+                failures[cause.general].append((each, check, cause))
     found = []
-    for cases in failures.values():
-        examples = [
-            (check.message, without_names(check.message, each.names, ordinary_words)) for each, check in cases
-        ]
-        # The best example had no name to take out, and is short.
-        _, example = min(examples, key=lambda pair: (pair[0] != pair[1], len(pair[1])))
-        story, hint = _story_and_hint(printable(example))
+    for general, cases in failures.items():
+        texts = {cause.text for *_, cause in cases}
+        stories = sorted({cause.story for *_, cause in cases}, key=lambda story: (len(story), story))
+        # The best example has no name to take out, and is short.
+        example = next((story for story in stories[:TRIED] if anonymous(story) == story), stories[0])
+        is_verbatim = len(texts) == 1 and not ERROR.match(text := min(texts)) and anonymous(text) == text
         misconception = Misconception(
-            hint=hint,
-            count=len({each.party for each, _ in cases}),
-            notebooks=sorted({each.notebook for each, _ in cases}),
-            labels=[label for label, _ in Counter(check.label for _, check in cases).most_common()],
-            example=story,
+            hint=min(texts) if is_verbatim else anonymous(general),
+            count=len({each.party for each, *_ in cases}),
+            notebooks=sorted({each.notebook for each, *_ in cases}),
+            labels=[label for label, _ in Counter(check.label for _, check, _ in cases).most_common()],
+            example=anonymous(example),
         )
         found.append(misconception)
     return sorted(found, key=lambda each: -each.count)
-
-
-def _story_and_hint(message: str) -> tuple[str, str]:
-    story, _, hint = message.strip().rpartition("\n")
-    return story, hint.strip()

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from autograder.marks.marked_cells import MarkedCell
+from autograder.marks.rubric_lines import Items
 from autograder.reports.packets.questions import Question
 
 NO_MARKER = "Formgrader"  # which does not say who gave a mark
@@ -56,15 +57,19 @@ def _mean(cells: list[MarkedCell]) -> Mean:
     return Mean(fmean(cell.marks.by_hand or 0 for cell in cells), len(cells))
 
 
-def _uses(question: Question, chosen: list[tuple[tuple[str, float], ...]]) -> list[ItemUse]:
-    """A criterion that nobody earned is listed too."""
-    criteria = {each.name: each.points for each in question.rubric}
-    counts, points = Counter(dict.fromkeys(criteria, 0)), defaultdict[str, set[float]](set)
+def _uses(question: Question, chosen: list[Items]) -> list[ItemUse]:
+    """A criterion that nobody earned is listed too, and one with levels is listed for each level."""
+    criteria = {question.item_name(each.name): each for each in question.rubric}
+    counts = Counter({(name, level): 0 for name, each in criteria.items() for level in each.levels or [0.0]})
+    points = defaultdict[tuple[str, float], set[float]](set)
     for items in chosen:
-        for name, worth in dict(items).items():
-            counts[name] += 1
-            points[name].add(worth)
+        for name, worth in {question.item_name(name): worth for name, worth in items}.items():
+            key = name, worth if name in criteria and criteria[name].levels else 0
+            counts[key] += 1
+            points[key].add(worth)
     return [
-        ItemUse(name, sorted(points[name]) or [criteria[name]], count, name in criteria)
-        for name, count in counts.most_common()
+        ItemUse(
+            name, sorted(points[name, level]) or [level or criteria[name].points], count, name in criteria
+        )
+        for (name, level), count in counts.most_common()
     ]

@@ -4,13 +4,17 @@ import json
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
+from pathlib import Path
 from statistics import fmean, quantiles
 
+import pegboard
+from autograder import grading
+from autograder.course import Course
 from autograder.grading.results import ResultCache
 from autograder.marks.assignment import Assignment
 from autograder.marks.marked_cells import marked_cells
 from autograder.marks.outcome import NotebookMarks, PartyOutcome
-from autograder.notebooks.cells import grade_id, is_test
+from autograder.notebooks.cells import Notebook, grade_id, is_test
 from autograder.notebooks.released import released_notebooks
 from autograder.notebooks.safe_html import joined
 from autograder.notebooks.titles import titles
@@ -48,18 +52,17 @@ def report_page(
     graded = [each for each in outcomes if each.status == "graded"]
     lessons = released_notebooks(results.course, assignment.name)
     named = {name: titles(name, lesson["cells"]) for name, lesson in lessons.items()}
-    names = {party.id: identifiers(facts, party, short_too=True) for party in graded}
+    names = set().union(*(identifiers(facts, party, short_too=True) for party in outcomes))
+    words = _known_words(results.course, assignment.name, lessons)
     checked = [
-        Checked(party.id, marks.name, _checks(party, marks, named[marks.name], results), names[party.id])
+        Checked(party.id, marks.name, _checks(party, marks, named[marks.name], results))
         for party in graded
         for marks in party.notebooks
         if marks.handed_in
     ]
-    lesson_text = " ".join(cell["source"] for lesson in lessons.values() for cell in lesson["cells"])
     cells = [marked_cells(facts, party) for party in graded]
-    everyone = set().union(*(identifiers(facts, party) for party in graded))
     questions = [
-        _without_names(marked, everyone)
+        _without_names(marked, names, words)
         for question in questions_of(results.course, assignment)
         if (marked := marked_question(question, [each[question.notebook, question.cell] for each in cells]))
     ]
@@ -71,10 +74,18 @@ def report_page(
         spread=spread([each.mark or 0 for each in graded], assignment.out_of),
         titles=named,
         rates=pass_rates(checked),
-        misconceptions=misconceptions(checked, ordinary_words=set(re.findall(r"\w+", lesson_text))),
+        misconceptions=misconceptions(checked, words, names),
         questions=questions,
         markers=sorted({marker for each in questions for marker in each.by_marker}),
     )
+
+
+def _known_words(course: Course, assignment: str, lessons: dict[str, Notebook]) -> set[str]:
+    """The words of the lesson, and of all the code that writes a check's message."""
+    folders = [course.graders(assignment), Path(pegboard.__file__).parent, Path(grading.__file__).parent]
+    texts = [path.read_text("utf-8", "replace") for folder in folders for path in folder.rglob("*.py")]
+    texts += [cell["source"] for lesson in lessons.values() for cell in lesson["cells"]]
+    return set(re.findall(r"\w+", " ".join(texts).replace("\\n", " ").lower()))
 
 
 def _checks(
@@ -94,8 +105,10 @@ def _checks(
     return checks
 
 
-def _without_names(marked: MarkedQuestion, names: set[str]) -> MarkedQuestion:
+def _without_names(marked: MarkedQuestion, names: set[str], words: set[str]) -> MarkedQuestion:
     """A marker may have put a name into an item, as in "The same as student-02's"."""
-    return replace(
-        marked, items=[replace(each, name=without_names(each.name, names)) for each in marked.items]
-    )
+    items = [
+        each if each.is_criterion else replace(each, name=without_names(each.name, names, words))
+        for each in marked.items
+    ]
+    return replace(marked, items=items)

@@ -25,7 +25,9 @@ def answered(code):
 def term(new_course, tmp_path_factory):
     """Students 1 and 2 are alike, 3 has the model answer, and 4 and 5 are team-mates with the same work."""
     course, folder = new_course('[assignments."01-games"]\nteams = true\n'), tmp_path_factory.mktemp("term")
-    roster = "id,team\n" + "".join(f"student-{n},{'Red' if n in (4, 5) else ''}\n" for n in range(1, 10))
+    roster = "id,name,team\n" + "".join(
+        f"student-{n},Student N{n},{'Red' * (n in (4, 5))}\n" for n in range(1, 10)
+    )
     import_roster(course, write_files(folder, {"roster.csv": roster}) / "roster.csv")
     blank = notebook("01-games/mastermind", "assignments")
     stub = cell(blank, "mastermind")["source"]
@@ -41,7 +43,7 @@ def term(new_course, tmp_path_factory):
         "student-8/mastermind.ipynb": answered(stub + "\n# not begun"),
         "student-9/mastermind.ipynb": answered("class MasterMind:\n  def play(self:"),
     }
-    files |= {f"student-{n}/timestamp.txt": f"2027-02-01 0{n}:00:00 UTC" for n in (4, 5)}
+    files |= {f"student-{n}/timestamp.txt": f"2027-02-01 0{n}:00:00 UTC" for n in (1, 4, 5)}
     collect(course, "01-games", write_files(folder / "download", files))
     return course
 
@@ -61,7 +63,8 @@ def test_the_command_lists_the_copies_and_shows_them_side_by_side(term, tmp_path
     page = BeautifulSoup((tmp_path / "out/pairs.html").read_bytes(), "html.parser")
     assert "Likeness is not proof" in page.text and TRAP in page.text and not page.find("script")
     sides = page.select("#pair-1 .sides > div")
-    assert [side.h4.text for side in sides] == ["student-1", "student-2"]
+    assert [side.h4.text for side in sides] == ["Student N1 (student-1)", "Student N2 (student-2)"]
+    assert sides[0].p.text == "Handed in 2027-02-01 01:00:00 UTC" and "not known" in sides[1].p.text
     assert all(len(side.select("mark")) > 10 for side in sides)
 
 

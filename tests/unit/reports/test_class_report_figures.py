@@ -1,3 +1,6 @@
+import re
+from traceback import format_exception_only
+
 from autograder.reports.anonymity import without_names
 from autograder.reports.class_report.automatic import Checked, misconceptions, pass_rates
 from autograder.reports.class_report.page import spread
@@ -5,10 +8,48 @@ from pegboard.checks.expectations import CheckFailed, expect
 from pegboard.checks.report import Outcome
 from pegboard.games.transcripts import Aspect
 
+WORDS = set(
+    re.findall(r"\w+", "game a long count the win is bad guess in turns by no greeting welcome to it valid")
+)
 
-def checked(party, *messages, names=(), notebook="lingo"):
+
+def checked(party, *messages, notebook="lingo"):
     checks = [Outcome(f"Check {number}", not each, each) for number, each in enumerate(messages)]
-    return Checked(party, notebook, checks, set(names))
+    return Checked(party, notebook, checks)
+
+
+def crashes(*lines):
+    """For each line of code, a student whose program has that line, with the message that the kit gives."""
+    for number, line in enumerate(lines):
+        try:
+            exec(line, {"turns": 1, "f": lambda: 0})
+        except Exception as error:
+            text = f"Your code raised {format_exception_only(error)[0].strip()}"
+            yield checked(str(number), f"The game\n{text}\nin play, at this line:\n    {line}")
+
+
+def test_crashes_are_grouped_and_headed_by_their_cause():
+    found = misconceptions(
+        crashes(
+            *('print("Turn " + turns)', 'text = "a" + 1.5', 'str("") + [turns]', "tunrs", "secrt + 1"),
+            *("f(1)", "f(1, 2)", "{}['Zed']", "{}[4]", "raise ValueError('ask\\nzed')"),
+        ),
+        WORDS,
+    )
+    assert [(each.count, each.hint) for each in found] == [
+        (3, "TypeError: can only concatenate str (not …) to str"),
+        (2, "NameError: name … is not defined"),
+        (2, "TypeError: …() takes … positional arguments but … were given"),
+        (2, "KeyError: …"),
+        (1, "ValueError, raised by the program itself"),
+    ]
+
+
+def test_a_hint_is_one_entry_whatever_word_it_is_about():
+    everyone = [checked(word, f"{word} is a valid guess.") for word in ("rates", "thank")]
+    assert [(each.count, each.hint) for each in misconceptions(everyone, WORDS)] == [
+        (2, "… is a valid guess.")
+    ]
 
 
 def test_a_misconception_counts_each_student_once_whatever_values_its_hint_quotes():
@@ -19,10 +60,11 @@ def test_a_misconception_counts_each_student_once_whatever_values_its_hint_quote
                 "b", "Game B\n'abc' is a bad guess in 17 turns.", "Game CC\n'' is a bad guess in 1 turns."
             ),
             checked("b", "Game DDD\n'x' is a bad guess in 2 turns.", notebook="mastermind"),
-        ]
+        ],
+        WORDS,
     )
     assert [(each.count, each.notebooks, each.example) for each in found] == [
-        (2, ["lingo", "mastermind"], "Game CC"),
+        (2, ["lingo", "mastermind"], "Game B"),
         (1, ["lingo"], "Game A"),
     ]
 
@@ -32,14 +74,18 @@ def test_a_check_that_other_faults_kept_from_running_is_a_failure_but_no_misconc
         expect(Aspect.TURNS, [])
     except CheckFailed as error:
         everyone = [checked("a", str(error), ""), checked("b", "", "")]
-    assert misconceptions(everyone) == []
+    assert misconceptions(everyone, WORDS) == []
     assert [(each.passed, each.total) for each in pass_rates(everyone)] == [(1, 2), (2, 2)]
 
 
-def test_an_example_names_nobody():
-    signed = checked("a", "By ZOË\nNo greeting.", names={"Zoë"})
-    assert misconceptions([signed])[0].example == "By NAME"
-    assert misconceptions([signed, checked("b", "Welcome to it\nNo greeting.")])[0].example == "Welcome to it"
+def test_an_entry_names_nobody_whether_or_not_they_are_in_the_class():
+    signed = checked("a", "By ZOË\nNo greeting.")
+    assert misconceptions([signed], WORDS, {"Zoë"})[0].example == "By NAME"
+    [both] = misconceptions([signed, checked("b", "Welcome to it\nNo greeting.")], WORDS, {"Zoë"})
+    assert both.example == "Welcome to it"
+    text = "'zoë, Made Upsson, upsson@example.org'"
+    found = misconceptions(crashes(f"int({text})", f"assert 0, {text}", f"open({text})"), WORDS, {"Zoë"})
+    assert len(found) == 3 and not re.search("zoë|made|upsson|example.org", str(found), re.IGNORECASE)
 
 
 def test_a_name_that_is_also_a_word_stays_only_as_that_word():

@@ -65,14 +65,15 @@ def test_faults_come_worst_first_and_each_is_told_once():
     checks = (
         Outcome("Small.", False, "A small slip.", 3, "turns"),
         Outcome("One.", False, compared, 2, "scoring"),
-        Outcome("Two.", False, compared, 2, "scoring"),
+        Outcome("Two.", False, "Another game.\nUse a letter once.", 2, "scoring"),
         Outcome("Fine.", True, "", 9, "scoring"),
     )
     shown = page(lingo(CellMark("turns", 3, 0), CellMark("scoring", 13, 9), checks=checks))
     assert texts(shown, ".failure h3") == ["Scoring 4 points lost", "Turns 3 points lost"]
     assert texts(shown, ".comparison div") == ["Expected'a--'", "Actual'a-b'"]
     assert texts(shown, ".comparison mark") == ["-'", "b'"]
-    assert texts(shown, ".failure p") == ["It differs:", "Use a letter once.", "A small slip."]
+    assert texts(shown, ".failure > p") == ["It differs:", "Use a letter once.", "A small slip."]
+    assert texts(shown, ".failure details p")[0] == "Another game."
 
 
 def test_a_comment_is_shown_exactly_as_typed():
