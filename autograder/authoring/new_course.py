@@ -19,7 +19,7 @@ from autograder.authoring.kit_files import (
 )
 from autograder.authoring.lending import what_is_borrowed
 from autograder.authoring.settings_file import for_assignments
-from autograder.course import SETTINGS, Course, UserError
+from autograder.course import SETTINGS, Course, UserError, stored
 from autograder.course.seed import make_seed
 from pegboard.given import BASELINES
 
@@ -73,11 +73,7 @@ def starting(folder: Path) -> Iterator[Course]:
 
 def write_file(course: Course, name: str, data: bytes) -> None:
     """Write the file whole or not at all."""
-    path = course.root / name
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.draft")
-    draft.write_bytes(data)
-    draft.replace(path)
+    stored.write_whole(course.root / name, data)
 
 
 def add_plain_baselines(course: Course, assignments: Collection[str], kit: dict[str, bytes]) -> list[str]:

@@ -18,6 +18,7 @@ from pathlib import Path
 
 import psutil
 
+from autograder.course import stored
 from autograder.course.settings import Gradescope, Settings
 from autograder.gradescope.causes import Cause
 from autograder.gradescope.findings import findings_in
@@ -44,9 +45,7 @@ def grade_submission(course: PackedCourse, submission: Path, out: Path) -> None:
     for findings in _supervised(course, submission, with_practice=True):
         results = results_json(findings, released, course.settings.gradescope.before_due)
         results["execution_time"] = round(time.monotonic() - started)
-        draft = out.with_name(f".{out.name}.draft")
-        draft.write_text(json.dumps(results, indent=1), encoding="ascii")
-        draft.replace(out)
+        stored.write_whole(out, json.dumps(results, indent=1).encode())
     for cause in findings.causes(released):
         print(f"NEEDS ATTENTION: {printable(cause.for_staff)}")
 

@@ -1,11 +1,9 @@
 """Finds the players: in a folder, or in the collected hand-ins."""
 
 import tempfile
-from base64 import b64decode, b64encode
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Self
 
 from autograder.authoring.programme_file import find_template, programme_text
 from autograder.commands.opening import opened
@@ -48,23 +46,6 @@ class Entrant:
     number: int = 0  # in its event
     warning: str | None = None  # for the team, if its notebook has several players
     doubt: str | None = None  # for the instructor, if it is not known which hand-in counts
-
-    def to_data(self) -> dict[str, Any]:
-        program = self.program and {
-            **vars(self.program),
-            "files": {name: b64encode(data).decode() for name, data in self.program.files.items()},
-        }
-        data = {"name": self.name, "program": program, "problem": self.problem, "guest": self.guest}
-        notes = {"warning": self.warning, "doubt": self.doubt}
-        return data | {key: text for key, text in notes.items() if text}
-
-    @classmethod
-    def from_data(cls, data: dict[str, Any], number: int) -> Self:
-        if program := data["program"]:
-            files = {name: b64decode(text) for name, text in program["files"].items()}
-            program = Program(**program | {"files": files})
-        notes = data.get("warning"), data.get("doubt")
-        return cls(data["name"], program, data["problem"], data["guest"], number, *notes)
 
 
 def entrants(course: Course, folder: str | Path | None) -> list[Entrant]:

@@ -5,15 +5,15 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from autograder.course import Course, UserError, check_name, stored
+from autograder.course import Course, UserError, check_name
+from autograder.course.stored import Stored
 from autograder.grading.confinement import confine, require_confinement
 from autograder.tournament import earnings, marks
 from autograder.tournament.display import Display
 from autograder.tournament.entries import Entrant
-from autograder.tournament.freezing import entrants_in, freeze
+from autograder.tournament.freezing import FrozenEvent, freeze
 from autograder.tournament.live import LivePages
 from autograder.tournament.marks import DRY_RUN, FINAL, Finished
-from autograder.tournament.programme import Round
 from autograder.tournament.reports import penalty_in_words, points_in_words, write_reports
 from autograder.tournament.roll import Roll
 from autograder.tournament.schedule import Results, Schedule
@@ -21,14 +21,24 @@ from autograder.tournament.sides import Side, sides_named
 from autograder.tournament.stage.names import public_names
 from autograder.tournament.stage.server import serve
 from autograder.tournament.standings import Standings
-from pegboard import Limits
 from pegboard.boards.watching import MOST_SOLVERS, Replay
 from pegboard.checks.report import printable
 from pegboard.running.child import Sandbox
 
 
+class Decisions(Stored):
+    """What has been settled about an event since it was frozen."""
+
+    revealed: bool = False
+    finalists: list[int] = []  # the entries' numbers
+    penalties: dict[str, float] = {}  # that the instructor has set
+
+
 class Event:
-    """The entries are the collected hand-ins, or those in a folder."""
+    """One named tournament, with its frozen entries and saved results.
+
+    The entries are the collected hand-ins, or those in a folder.
+    """
 
     def __init__(
         self, name: str = "trial", folder: str | Path | None = None, *, course: Course | None = None
@@ -105,7 +115,7 @@ class Event:
 
     def notes(self) -> str:
         """For the instructor alone: near-copies, entries that wait, penalties, and where the files are."""
-        lines = [f"Near-copy: {line}" for line in self._frozen()["lookalikes"]]
+        lines = [f"Near-copy: {line}" for line in self._frozen().lookalikes]
         if self.name == DRY_RUN and self._schedule(live=False).finished:
             roll = Roll.of(self._course)
             result = self._result(roll)
@@ -173,7 +183,7 @@ class Event:
 
     def _stale_marks(self) -> list[str]:
         with suppress(UserError):  # an event is not finished, so there is nothing to compare
-            if self._decisions().get("revealed") and (roll := Roll.of(self._course)).awarded:
+            if self._decisions().revealed and (roll := Roll.of(self._course)).awarded:
                 stale = earnings.out_of_date(self._result(roll), self._dry_run(roll), roll)
                 return [
                     f"The written mark of {name} is out of date: write the marks again." for name in stale
@@ -185,33 +195,30 @@ class Event:
         return event._result(roll) if event.home.exists() else None
 
     def _result(self, roll: Roll) -> Finished:
-        """The full programme under the entries' real names. The release's events remember no sides."""
-        schedule, penalties = self._finished(), self._decisions().get("penalties", {})
+        """The full programme under the entries' real names. An event may remember no sides."""
+        schedule, penalties = self._finished(), self._decisions().penalties
         guests = [each.name for each in schedule.entrants if each.guest]
         standings = Standings(self.name, schedule.rounds, schedule.results, guests)
-        sides = [Side.from_data(data) for data in self._frozen().get("sides", [])]
-        unknown = (standings.overall.keys() | penalties.keys()) - {side.name for side in sides}
-        sides += sides_named(sorted(unknown), roll.sides, roll.facts)
-        return Finished(standings, sides, self._waiting(), penalties)
-
-    def _waiting(self) -> dict[str, str]:
-        return {data["name"]: data["doubt"] for data in self._frozen()["entrants"] if "doubt" in data}
+        frozen = self._frozen()
+        unknown = (standings.overall.keys() | penalties.keys()) - {side.name for side in frozen.sides}
+        sides = frozen.sides + sides_named(sorted(unknown), roll.sides, roll.facts)
+        return Finished(standings, sides, frozen.waiting, penalties)
 
     def _not_played(self) -> list[str]:
-        waiting = self._waiting()
+        waiting = self._frozen().waiting
         return [marks.not_played(entry, self.name, waiting) for entry in waiting]
 
-    def _frozen(self) -> dict[str, Any]:
-        if not (frozen := stored.load(self.home / "event.json")):
+    def _frozen(self) -> FrozenEvent:
+        if not (file := self.home / "event.json").exists():
             raise UserError(f"the event {self.name} has not been played")
-        return frozen
+        return FrozenEvent.read(file)
 
     def _schedule(self, live: bool) -> Schedule:
         frozen, name = self._frozen(), "live" if live else "full"
-        rounds = [Round.from_data(data) for data in frozen["rounds"][name]]
-        entrants = self._finalists() if live else entrants_in(frozen)
-        limits = Limits(**frozen["limits"])
-        return Schedule(self._course, self.home / name, rounds, entrants, limits, frozen["forfeit_after"])
+        entrants = self._finalists() if live else frozen.entrants
+        return Schedule(
+            self._course, self.home / name, frozen.rounds[name], entrants, frozen.limits, frozen.forfeit_after
+        )
 
     def _finished(self) -> Schedule:
         if not (schedule := self._schedule(live=False)).finished:
@@ -219,12 +226,12 @@ class Event:
         return schedule
 
     def _finalists(self) -> list[Entrant]:
-        if chosen := self._decisions().get("finalists"):  # an entry that is played later changes no podium
-            return [each for each in entrants_in(self._frozen()) if each.number in chosen]
+        if chosen := self._decisions().finalists:  # an entry that is played later changes no podium
+            return [each for each in self._frozen().entrants if each.number in chosen]
         schedule = self._finished()
         standings = self._standings(schedule, live=False)
         best = [name for name in standings.overall if marks.works(standings, name)]
-        del best[self._frozen()["finalists"] :]
+        del best[self._frozen().finalists :]
         return [each for each in schedule.entrants if self._shown(each) in best]
 
     def _play_full(self, schedule: Schedule) -> Standings:
@@ -303,16 +310,16 @@ class Event:
 
     @property
     def _hidden(self) -> bool:
-        return self.name == FINAL and not self._decisions().get("revealed")
+        return self.name == FINAL and not self._decisions().revealed
 
     def _shown(self, entrant: Entrant) -> str:
         return f"Entry {entrant.number}" if self._hidden and not entrant.guest else entrant.name
 
-    def _decisions(self) -> dict[str, Any]:
-        return stored.load(self.home / "decisions.json")
+    def _decisions(self) -> Decisions:
+        return Decisions.read(self.home / "decisions.json")
 
     def _decide(self, **decisions: object) -> None:
-        stored.save(self.home / "decisions.json", self._decisions() | decisions)
+        self._decisions().model_copy(update=decisions).write(self.home / "decisions.json")
 
 
 def _play(schedule: Schedule, display: Display, show: Callable[[Results], None]) -> None:

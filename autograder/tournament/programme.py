@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 from random import Random
-from typing import Any, Self
 
 from autograder.course import Course, UserError
 from autograder.course.settings import Challenge
@@ -21,11 +20,6 @@ class Round:
     secrets: list[Code] = field(repr=False)
     to_pass: int = 0  # on the ladder, how many must be solved
     samples: list[Code] = field(default_factory=list, repr=False)
-
-    @classmethod
-    def from_data(cls, data: dict[str, Any]) -> Self:
-        codes: dict[str, Any] = {key: list(map(tuple, data[key])) for key in ("secrets", "samples")}
-        return cls(**data | codes)
 
     @property
     def chooser(self) -> Chooser:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, Self
 
 from autograder.marks.parties import Party
 from autograder.record.facts import TeamNamed
@@ -16,10 +15,6 @@ class Side:
     name: str
     id: str
     members: tuple[str, ...]
-
-    @classmethod
-    def from_data(cls, data: dict[str, Any]) -> Self:
-        return cls(data["name"], data["id"], tuple(data["members"]))
 
 
 def sides_of(parties: list[Party]) -> list[Side]:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from autograder.course import stored
 from autograder.course.settings import Challenge
 from autograder.lms.tables import write_table
 from autograder.tournament.programme import Round
@@ -143,15 +144,8 @@ class Standings:
 
 
 def write_page(path: Path, title: str, body: str, refresh: bool = False) -> None:
-    replace_file(path, TEMPLATES.from_string(PAGE).render(title=title, body=body, refresh=refresh))
-
-
-def replace_file(path: Path, text: str) -> None:
-    """A browser that reads the file meanwhile gets the old text or the new, and never a part."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.draft")
-    draft.write_text(text, encoding="utf-8", errors="replace")
-    draft.replace(path)
+    page = TEMPLATES.from_string(PAGE).render(title=title, body=body, refresh=refresh)
+    stored.write_whole(path, page.encode(errors="replace"))
 
 
 PAGE = """<!DOCTYPE html>

@@ -3,7 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from autograder.tournament.standings import TEMPLATES, replace_file
+from autograder.course import stored
+from autograder.tournament.standings import TEMPLATES
 from pegboard.boards.showing import PAGE as BOARDS
 
 WEB = Path(__file__).with_name("web")
@@ -17,4 +18,5 @@ def write_stage(path: Path, show: dict[str, Any], key: str) -> None:
         "\n".join(each.read_text(encoding="utf-8") for each in files) for files in (STYLES, SCRIPTS)
     )
     template = TEMPLATES.get_template("stage/web/stage.html")
-    replace_file(path, template.render(show=show, key=key, styles=styles, scripts=scripts))
+    page = template.render(show=show, key=key, styles=styles, scripts=scripts)
+    stored.write_whole(path, page.encode(errors="replace"))

@@ -23,6 +23,7 @@ from autograder.tournament import executors
 from autograder.tournament.display import Display
 from autograder.tournament.entries import entrants, handed_in
 from autograder.tournament.event import Event
+from autograder.tournament.freezing import FrozenEvent
 from autograder.tournament.lookalikes import lookalikes
 from autograder.tournament.ranking import Tally
 from autograder.tournament.series import FORFEITED
@@ -385,6 +386,23 @@ def test_the_projects_handout_holds_the_samples(shared_course, tmp_path):
     run("pegboard", shared_course, "handout", "06-project", "--out", tmp_path / "project.zip")
     written = (shared_course.state / "samples/test-4.txt").read_bytes()
     assert ZipFile(tmp_path / "project.zip").read("06-project/test-4.txt") == written
+
+
+def test_a_stored_event_opens_whole_and_a_damaged_one_is_named(tmp_path):
+    shutil.unpack_archive(ROOT / "tests/released/format-2.zip", tmp_path)
+    final = Event("final", course=Course(tmp_path))
+    file = final.home / "event.json"
+    stored = json.loads(file.read_bytes())
+    stored["entrants"][0]["program"]["files"]["latin-\udce9.bin"] = "+/+/"
+    file.write_text(json.dumps(stored))
+    FrozenEvent.read(file).write(file)
+    added = {"warning": None, "doubt": None}
+    entrants = [each | added | {"number": n} for n, each in enumerate(stored["entrants"], start=1)]
+    assert json.loads(file.read_bytes()) == stored | {"entrants": entrants}
+    assert Event("dry-run-1", course=Course(tmp_path)).penalties()["Blue Pegs"] == 2
+    file.write_text(json.dumps(stored | {"rounds": 7}))
+    with pytest.raises(UserError, match="event.json is damaged"):
+        final.standings()
 
 
 def test_a_final_that_the_release_stored_is_shown_on_the_stage_and_follows_a_penalty(tmp_path, capsys):
