@@ -323,9 +323,10 @@ def test_the_stepper_keeps_markup_as_text_and_survives_saving(lab):
         expect(page.locator(".pb-said")).to_contain_text(f"shout returns {markup!r}")
         expect(page.locator(".pb-screen")).to_have_text(markup)
         page.goto(f"{lab.url}/notebooks/untrusted.ipynb")
-        expect(page.locator(".jp-OutputArea pre")).to_contain_text(f"text = {markup!r}  (str)")
-        expect(page.locator(".jp-OutputArea pre")).to_contain_text("run this cell again")
-        assert '"steps"' not in page.locator(".jp-OutputArea").nth(1).inner_text()
+        untrusted = page.locator(".jp-CodeCell").nth(1).locator(".jp-OutputArea")
+        expect(untrusted).to_contain_text(f"text = {markup!r}  (str)")
+        expect(untrusted).to_contain_text("run this cell again")
+        assert '"steps"' not in untrusted.inner_text()
 
 
 def test_a_check_refuses_a_class_that_its_cell_no_longer_defines(lab):

@@ -106,7 +106,11 @@ MASTERMIND = {
         "counts anew",
     ),
     "a greeting": ({"turns = 1": 'turns = 1\n        print("Welcome!")'}, "wording", "Print nothing but"),
-    "4 in the prompt": ({"of {self.length} numbers": "of 4 numbers"}, "lengths", "not a fixed number"),
+    "4 in the prompt": (
+        {"of {self.length} numbers": "of 4 numbers"},
+        "lengths",
+        "the length that was passed",
+    ),
     "always 4 digits": ({"self.length = length": "self.length = length = 4"}, "lengths", "MasterMind(3)"),
     "no leading zero": (
         {DRAW: "str(random.randrange(10 ** (length - 1), 10**length))"},

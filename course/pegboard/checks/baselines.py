@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from statistics import fmean, pstdev, stdev
 
-from pegboard.checks.examples import plays, returns
-from pegboard.checks.expectations import expect_result
+from pegboard.checks.examples import plays, proven_mistake, returns
+from pegboard.checks.expectations import expect_result, is_same
 from pegboard.checks.subject import Subject
 
 
@@ -85,13 +85,16 @@ def expect_mean(subject: Subject, values: Sequence[float]) -> None:
 
 def expect_standard_error(subject: Subject, values: Sequence[float]) -> None:
     _, error = _mean_and_error(subject, values)
-    root = len(values) ** 0.5
+    if is_same(error, right := stdev(values) / len(values) ** 0.5):
+        return
     mistakes = {
-        "To get s, divide the sum of squares by n - 1, not by n.": pstdev(values) / root,
-        "That is s, the standard deviation. Divide it by sqrt(n).": stdev(values),
+        "To get s, divide the sum of squares by n - 1, not by n.": lambda xs: pstdev(xs) / len(xs) ** 0.5,
+        "That is s, the standard deviation. Divide it by sqrt(n).": stdev,
     }
+    cases = [(values,), ([2, 9, 4],), ([1.5, 7, 3, 12, 8],)]
+    cause = proven_mistake(lambda xs: _mean_and_error(subject, xs)[1], mistakes, cases)
     hint = "The standard error is s / sqrt(n), with s as the lesson defines it. Do not round it."
-    expect_result(f"{subject.show(values)}[1]", error, stdev(values) / root, hint, mistakes)
+    expect_result(f"{subject.show(values)}[1]", error, right, cause or hint)
 
 
 def _mean_and_error(subject: Subject, values: Sequence[float]) -> list[object]:

@@ -9,7 +9,7 @@ from pegboard.games.transcripts import Aspect, Finding, Transcript
 from pegboard.referee import Game
 from pegboard.rules import Code
 
-RETURNED_NONE = "It returned None. Every way through the function must end in a return with a value."
+RETURNED_NONE = "It returned None. Every way through the function must reach a return statement with a value."
 
 
 class CheckFailed(AssertionError):
@@ -118,10 +118,10 @@ def expect_result(
     The `hint` should state the rule, and not guess at a cause. `mistakes` has the hints that do name a
     cause, each with the result that it would give: one is shown only if the call returned that result.
     """
-    if _same(actual, expected):
+    if is_same(actual, expected):
         return
     known = {RETURNED_NONE: None, **(mistakes or {})}
-    hint = next((cause for cause, result in known.items() if _same(actual, result)), hint)
+    hint = next((cause for cause, result in known.items() if is_same(actual, result)), hint)
     shown = shaped_like(expected, actual)
     raise CheckFailed(f"{call}\n    expected: {expected!r:.300}\n    actual:   {shown!r:.300}\n{hint}")
 
@@ -134,14 +134,15 @@ def shaped_like(model: object, value: object) -> object:
     return tuple(items) if isinstance(model, tuple) else items
 
 
-def _same(actual: Any, expected: Any) -> bool:
+def is_same(actual: Any, expected: Any) -> bool:
+    """Equal, but for rounding, and for lists in place of tuples."""
     actual, expected = (
         each.tolist() if hasattr(type(each), "tolist") else each for each in (actual, expected)
     )
     if isinstance(expected, list | tuple):
         if not isinstance(actual, list | tuple):
             return False
-        return len(actual) == len(expected) and all(map(_same, actual, expected))
+        return len(actual) == len(expected) and all(map(is_same, actual, expected))
     if isinstance(expected, float) and isinstance(actual, int | float):
         return expected - 1e-6 * (1 + abs(expected)) <= actual <= expected + 1e-6 * (1 + abs(expected))
     return bool(actual == expected)

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import islice, product
 
 from pegboard.checks.expectations import (
@@ -13,6 +14,7 @@ from pegboard.checks.expectations import (
     secrets,
     wrong_secret,
 )
+from pegboard.games.diagnosis import DRAWS_TEN
 from pegboard.games.plans import (
     at_once,
     bad_guesses_in_a_row,
@@ -131,8 +133,10 @@ def expect_new_secret_each_game(game: Tester) -> None:
     count = game.spec.count_secrets(length)
     most = max(6, _enough_games(2 / count, ways=math.comb(count, 2)))
     games = (game.search(run, length) for run in range(most))
-    expect_new_secrets(games, "Draw it at random, and keep random.seed out of the answer cell.", most)
-    hint = "They were games in one run of the program. Draw it in __init__ or in play."
+    is_seeded = game.search().diagnosis.code.sets_a_seed
+    hint = "Take random.seed out of the answer cell." if is_seeded else "Each game draws its own, at random."
+    expect_new_secrets(games, hint, most)
+    hint = "They were games in one run of the program. Each game draws its own, in __init__ or in play."
     expect_new_secrets(game.games_in_one_run(), hint, most)
 
 
@@ -144,6 +148,8 @@ def _enough_games(chance: float, ways: int = 1) -> int:
 def _expect_every_game_to_be_winnable(game: Tester) -> None:
     if unwinnable := game.unwinnable_game:
         *_, last = unwinnable.findings()
+        if unwinnable.diagnosis.draws_ten:
+            last = replace(last, hint=f"{last.hint} {DRAWS_TEN}")
         raise WrongInGame(
             unwinnable, last, f"Some games can be won, but not this one. {unwinnable.explain(last)}"
         )

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import combinations_with_replacement
 from statistics import fmean
 
-from pegboard.checks.expectations import CheckFailed, expect_result, expect_solved, shaped_like
+from pegboard.checks.examples import proven_mistake
+from pegboard.checks.expectations import CheckFailed, expect_result, expect_solved, is_same, shaped_like
 from pegboard.checks.subject import Subject
 from pegboard.checks.weighing import expect_weighed_guesses
 from pegboard.choosers import random_codes
@@ -40,7 +41,7 @@ def _too_many_guesses(game: Game, colors: int, most: int) -> str:
         red, white = score(guess, game.secret)
         lines.append(f"    {guess} got {red} red, {white} white")
         if guess in game.guesses[:turn]:
-            lines.append("That guess was made before, so the player learned nothing from its first reply.")
+            lines.append("That guess was made before, so its reply tells nothing new.")
             break
     return "\n".join([*lines, "Follow the four steps by hand, and find the first guess that differs."])
 
@@ -88,10 +89,17 @@ def expect_probe(
     subject: Subject, placed: list[int | None], tried: int, position: int, filler: int, guess: Code
 ) -> None:
     arguments = placed, tried, position, filler
-    without_zeros = [filler if kept == 0 else color for kept, color in zip(placed, guess, strict=True)]
-    mistakes = {"Colour 0 was taken for a free position. Test with `is None`: 0 is a colour.": without_zeros}
+    if is_same(result := subject.plain_call(*arguments), guess):
+        return
+    mistakes = {"Colour 0 was taken for a free position. Test with `is None`: 0 is a colour.": _without_zeros}
+    cases = [arguments, ([3, None, 0, None, 2], 4, 1, 5), ([None, 0, 1, None], 2, 3, 4)]
+    cause = proven_mistake(subject.plain_call, mistakes, cases)
     hint = "Keep each placed peg, put `tried` at `position`, and put `filler` in the other free positions."
-    expect_result(subject.show(*arguments), subject.plain_call(*arguments), guess, hint, mistakes)
+    expect_result(subject.show(*arguments), result, guess, cause or hint)
+
+
+def _without_zeros(placed: list[int | None], tried: int, position: int, filler: int) -> list[int]:
+    return [tried if place == position else color or filler for place, color in enumerate(placed)]
 
 
 def expect_probe_to_copy(subject: Subject, placed: list[int | None]) -> None:
@@ -103,13 +111,24 @@ def expect_bags(
     subject: Subject, bags: list[Code], guess: Code, reply: tuple[int, ...], fitting: list[Code]
 ) -> None:
     """These bags must be kept, in any order."""
-    kept = subject.plain_call(bags, guess, reply)
+
+    def kept_by(*arguments: object) -> object:
+        kept = subject.plain_call(*arguments)
+        return sorted(kept) if _are_codes(kept) else kept
+
+    if is_same(kept := kept_by(bags, guess, reply), fitting):
+        return
     call = f"fitting_bags({bags!r:.200}, {guess}, {reply})"
-    whole_reply = [bag for bag in bags if score(guess, bag) == reply]
-    cause = "Compare only the total: a bag has no order, so its reds mean nothing."
-    mistakes = {cause: whole_reply} if whole_reply else {}
+    mistakes = {"Compare only the total: a bag has no order, so its reds mean nothing.": _by_whole_reply}
+    every = list(combinations_with_replacement(range(4), 3))
+    cases = [(bags, guess, reply), (every, (2, 1, 0), (1, 1)), (every, (3, 0, 1), (0, 2))]
+    cause = proven_mistake(kept_by, mistakes, cases)
     hint = "Keep each of the given bags that gives this guess the same red + white as the reply has."
-    expect_result(call, sorted(kept) if _are_codes(kept) else kept, fitting, hint, mistakes)
+    expect_result(call, kept, fitting, cause or hint)
+
+
+def _by_whole_reply(bags: list[Code], guess: Code, reply: tuple[int, ...]) -> list[Code]:
+    return sorted(bag for bag in bags if score(guess, bag) == reply)
 
 
 def expect_sample(subject: Subject, bags: list[Code], history: History, count: int, plenty: bool) -> None:
@@ -144,8 +163,7 @@ def expect_random_sample(subject: Subject, pegs: int, colors: int) -> None:
             f"sample_consistent(all_bags(range({colors}), {pegs}), [], 60)\n"
             f"    returned: {shaped_like(bags, sample)!r:.200}\n"
             f"{count} of the {len(sample)} codes have colour {color} at position {peg}. "
-            "That is not a random sample. Taking the first codes of a sorted list has that effect, "
-            "and np.unique sorts."
+            "That is not a random sample: every consistent code must have the same chance."
         )
 
 

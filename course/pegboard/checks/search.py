@@ -5,8 +5,8 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterable
 
-from pegboard.checks.examples import codes_in, returns
-from pegboard.checks.expectations import CheckFailed, expect_guesses, expect_result, expect_solved
+from pegboard.checks.examples import codes_in, proven_mistake, returns
+from pegboard.checks.expectations import CheckFailed, expect_guesses, expect_result, expect_solved, is_same
 from pegboard.checks.subject import Subject
 from pegboard.rules import Code, all_codes, lingo_reply, score
 
@@ -78,12 +78,20 @@ def expect_minimax_moves(player: Subject, secrets: Iterable[Code], colors: int) 
 
 
 def expect_entropy(subject: Subject, sizes: list[int], bits: float) -> None:
+    if is_same(result := subject.plain_call(sizes), bits):
+        return
     mistakes = {
-        "That is in natural logarithms. Bits need base 2: math.log2.": bits * math.log(2),
-        "The sign is wrong. log2(N / n) is positive, and log2(n / N) is negative.": -bits,
+        "That is in natural logarithms. Bits need base 2: math.log2.": lambda ns: _bits(ns) * math.log(2),
+        "The sign is wrong. log2(N / n) is positive, and log2(n / N) is negative.": lambda ns: -_bits(ns),
     }
+    cause = proven_mistake(subject.plain_call, mistakes, [(sizes,), ([7, 2, 4],), ([1, 9, 3, 5],)])
     hint = "Add up n / N * log2(N / n) over the parts, where N is the total. Do not round."
-    expect_result(subject.show(sizes), subject.plain_call(sizes), bits, hint, mistakes)
+    expect_result(subject.show(sizes), result, bits, cause or hint)
+
+
+def _bits(sizes: list[int]) -> float:
+    shares = [size / sum(sizes) for size in sizes]
+    return -sum(share * math.log2(share) for share in shares)
 
 
 def _left_by(guess: Code, reply: tuple[int, int]) -> list[Code]:

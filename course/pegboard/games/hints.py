@@ -5,9 +5,9 @@ import re
 MISSING_F = (
     "The braces were printed as they stand. Put an f before the string's opening quote, to fill them in."
 )
-EXTRA_SPACES = (
-    "The words are right, but there are extra spaces. Note that print puts a space between its arguments: "
-    'print("in ", 7) gives two. An f-string adds none.'
+EXTRA_SPACES = "The words are right, but there are extra spaces."
+PRINT_ADDS_SPACES = (
+    'print puts a space between its arguments: print("in ", 7) gives two. An f-string adds none.'
 )
 
 
@@ -25,7 +25,7 @@ def wording_hint(expected: str, actual: str, otherwise: str = "It must match to 
     if actual == expected + " ":
         return "The prompt does not end with a space."
     if actual.endswith("\n") and not expected.endswith("\n") and actual.split() == expected.split():
-        return "The guess goes on the prompt's own line. Pass the prompt to input(), and do not print it."
+        return "The guess goes on the prompt's own line, as with input(prompt). No line break comes between."
     if actual.replace(" ", "") == expected.replace(" ", "") and len(actual) > len(expected):
         return EXTRA_SPACES
     return otherwise

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from pegboard.rules import lingo_reply
+
 
 class Mistake(NamedTuple):
     hint: str
@@ -35,6 +37,10 @@ def _last_copy(guess: str, secret: str) -> list[bool]:
     return _once_each(guess[::-1], secret[::-1])[::-1]
 
 
+def _right_to_left(guess: str, secret: str) -> list[bool]:
+    return [mark.islower() for mark in lingo_reply(guess[::-1], secret[::-1])[::-1]]
+
+
 def _as_count(marks: Callable[[str, str], list[bool]]) -> Callable[[str, str], object]:
     return lambda guess, secret: sum(marks(guess, secret))
 
@@ -50,6 +56,7 @@ EXACT_FIRST = (
     "A {0} was called misplaced although an exact match further on needs it. Find exact matches first."
 )
 ONLY_ONCE = "A repeated {0} was counted only once. Each copy in the secret can match one copy in the guess."
+WRONG_COPY = "The wrong copy of a repeated letter was marked. Go from left to right."
 
 
 def in_mastermind(noun: str) -> tuple[Mistake, ...]:
@@ -76,7 +83,6 @@ LINGO = (
     Mistake(TWICE.format("letter"), _as_letters(_never_used_up)),
     Mistake(EXACT_FIRST.format("letter"), _as_letters(_one_pass)),
     Mistake(ONLY_ONCE.format("letter"), _as_letters(_once_each)),
-    Mistake(
-        "The wrong copy of a repeated letter was marked. Go from left to right.", _as_letters(_last_copy)
-    ),
+    Mistake(WRONG_COPY, _as_letters(_last_copy)),
+    Mistake(WRONG_COPY, _as_letters(_right_to_left)),
 )

@@ -13,17 +13,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from pegboard.games.diagnosis import Diagnosis, diagnose
-from pegboard.games.plans import UP_TO_THE_LIMIT, Plan, long_game, plain
+from pegboard.games.diagnosis import Diagnosis, diagnose, scoring_mistake
+from pegboard.games.plans import UP_TO_THE_LIMIT, Plan, long_game, plain, tricky
 from pegboard.games.secret_search import decision_tree, likely_secrets
 from pegboard.games.specs import Meaning, Spec
 from pegboard.games.terminal import Screen, Terminal
-from pegboard.games.transcripts import Aspect, Transcript, announcement, split_screen, statuses
+from pegboard.games.transcripts import SCORING, Aspect, Transcript, announcement, split_screen, statuses
 
 BLIND_GUESSES = 60_000  # over all games, for a program whose replies are too wrong to steer by
 LONGEST_SEARCH = 300  # guesses; a search that goes on for longer is blind
 MOST_RESTARTS = 150  # in one search
 REPLAYED_RUNS = 6  # that are played twice, to see whether the seed decides the secret
+SCORED_RUNS = 6  # whose statuses are looked at, to find the mistake behind a wrong one
 SAMPLED_RUNS = 25  # that are looked at to see whether only some secrets can be won
 
 
@@ -113,12 +114,14 @@ class Tester:
     def unwinnable_game(self) -> Transcript | None:
         """A game that can't be won, if the program makes some such games, and some that can be won."""
         games: dict[bool, Transcript] = {}
+        self.search()
+        is_explained = self._diagnosis.draws_ten or self._diagnosis.why_no_win
         for number in range(SAMPLED_RUNS):
             game = self.search(number)
             games.setdefault(game.is_won, game)
             if len(games) == 2:
                 return games[False]
-            if self.is_blind or (number >= 2 and not games.get(True) and not self._diagnosis.why_no_win):
+            if self.is_blind or (number >= 2 and not games.get(True) and not is_explained):
                 break
         return None
 
@@ -126,7 +129,8 @@ class Tester:
         """A game with the plan's guesses and then the secret."""
         key = plan, number, length or self.usual_length
         if key not in self._games:
-            self._games[key] = self._play(*key)
+            first, *sequels = map(self._with_scoring_mistake, self._play(*key).parts)
+            self._games[key] = replace(first, sequels=tuple(sequels)) if sequels else first
         return self._games[key]
 
     def game_with_bad_guesses(self, plan: Plan, number: int = 0, length: int = 0) -> Transcript:
@@ -162,6 +166,32 @@ class Tester:
         last = game.screens[-1]
         gave_up = not (last.waiting or last.fault) and game.secret not in game.guesses
         return len(game.guesses) if gave_up and len(game.guesses) > 2 else self.spec.max_turns
+
+    def _with_scoring_mistake(self, game: Transcript) -> Transcript:
+        if any(each.aspects & SCORING and not each.right for each in game.judged) and self._scoring_mistake:
+            return replace(game, diagnosis=replace(game.diagnosis, scoring_mistake=self._scoring_mistake))
+        return game
+
+    @cached_property
+    def _scoring_mistake(self) -> str | None:
+        """Looks at many statuses, in games whose secret is beyond doubt because it won them."""
+        spec, length, blind_guesses = self.spec, self.usual_length, self._blind_guesses
+        if self._diagnosis.unsteady or self._hung:
+            return None
+        seen: list[tuple[str, str, Meaning]] = []
+        for number in range(SCORED_RUNS):
+            run = f"{self._seed} scoring {number}"
+            self._start(length, run)
+            search, rng = self._search(), random.Random(run)
+            if not (search.is_won and search.secret and search.claimed_turns() is not None):
+                break
+            guesses = tricky(spec, search.secret, rng) + spec.near_guesses(search.secret, rng)[::5]
+            for start in range(0, len(guesses), room := min(8, (spec.max_turns or 10) - 2)):
+                if self._replay(length, run, [*guesses[start : start + room], search.secret]):
+                    given = self._transcript(search.secret).statuses_given()
+                    seen += [(guess, search.secret, said) for guess, said in given if guess != search.secret]
+        self._blind_guesses = blind_guesses  # a hint must not use up what the checks need
+        return scoring_mistake(spec, seen)
 
     def _play(self, plan: Plan, number: int, length: int) -> Transcript:
         search = self.search(number, length)

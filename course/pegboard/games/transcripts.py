@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from enum import Flag, auto
 from functools import cached_property
 
-from pegboard.games.diagnosis import DROPS_ZEROS, Diagnosis
-from pegboard.games.hints import MISSING_F, has_placeholder, wording_hint
+from pegboard.games.diagnosis import Diagnosis
+from pegboard.games.hints import EXTRA_SPACES, MISSING_F, PRINT_ADDS_SPACES, has_placeholder, wording_hint
 from pegboard.games.specs import LingoSpec, MastermindSpec, Meaning, Spec
 from pegboard.games.terminal import Screen
 
@@ -161,7 +161,7 @@ class Transcript:
         # A prompt with no number is a fault of wording alone.
         numbers = wording.numbers(prompt) if wording.fields and not is_right else []
         gives_length = not numbers or self.length in map(abs, numbers)
-        hint = "The prompt should give the length that was passed to the class, not a fixed number."
+        hint = "The prompt should give the length that was passed to the class."
         yield Finding(Aspect.LENGTH, gives_length, step, hint, expected, prompt)
         hint = "" if is_right else wording_hint(expected, prompt)
         yield Finding(Aspect.PROMPT, is_right, step, hint, expected, prompt)
@@ -192,7 +192,7 @@ class Transcript:
         if self.secret:
             exact, misplaced = spec.meaning(guess, self.secret)
             for aspect, right in (Aspect.EXACT, said[0] == exact), (Aspect.MISPLACED, said[1] == misplaced):
-                yield Finding(aspect, right, step, "" if right else self._why(aspect), expected, line)
+                yield Finding(aspect, right, step, "" if right else self._why(aspect, guess), expected, line)
 
     def _no_status(self, step: int, expected: str, reply: str) -> Iterator[Finding]:
         """A valid guess got nothing that reads as a status. That costs only what it hides."""
@@ -202,8 +202,8 @@ class Transcript:
             yield Finding(SCORING, False, step, diagnosis.unsteady, expected, reply)
         elif diagnosis.gives_statuses:
             hint = f"{guess} is a valid guess, so it should get a status."
-            if diagnosis.drops_zeros and guess.startswith("0"):
-                hint += f" {DROPS_ZEROS}"
+            if diagnosis.about_zeros and guess.startswith("0"):
+                hint += f" {diagnosis.about_zeros}"
             elif isinstance(self.spec, LingoSpec) and guess not in self.spec.secret_words(self.length):
                 hint += " Every word in words(n) is valid, common or not."
             yield Finding(Aspect.ACCEPTS | SCORING, False, step, hint, expected, reply)
@@ -214,27 +214,23 @@ class Transcript:
             if has_placeholder(reply):
                 hint = MISSING_F
             elif not reply.strip():
-                hint = "Nothing was printed for this guess. A status must be printed, not just returned."
+                hint = "Nothing was printed for this guess. Its status must be printed."
             if diagnosis.can_be_won:
                 yield Finding(Aspect.ACCEPTS, True, step, "")
             aspects = Aspect.STATUS | SCORING if diagnosis.can_be_won else AFTER_A_GUESS
             yield Finding(aspects, False, step, hint, expected, reply)
 
-    def _why(self, aspect: Aspect) -> str:
-        """Name a mistake in scoring only if it accounts for every status of this game. Else give the rule."""
-        secret, said = self.secret or "", self._statuses_given()
-        if self.diagnosis.unsteady:
-            return self.diagnosis.unsteady
-        if all(meaning == self.spec.meaning(guess, secret)[::-1] for guess, meaning in said):
-            return "Exact and misplaced are the wrong way round."
+    def _why(self, aspect: Aspect, guess: str) -> str:
+        """The cause of a wrong score if one has been proven, and else the rule."""
+        if guess.startswith("0") and self.diagnosis.about_zeros:
+            return self.diagnosis.about_zeros
+        if cause := self.diagnosis.unsteady or self.diagnosis.scoring_mistake:
+            return cause
         if aspect is Aspect.EXACT:
             return "Exact means the same symbol in the same place, and every place counts."
-        for mistake in self.spec.mistakes:
-            if all(mistake.misplaced(guess, secret) == meaning[1] for guess, meaning in said):
-                return mistake.hint
         return "Set the exact matches aside. Then match the rest of the guess with the rest of the secret."
 
-    def _statuses_given(self) -> list[tuple[str, Meaning]]:
+    def statuses_given(self) -> list[tuple[str, Meaning]]:
         """The valid guesses that got a status, each with what it said. A long game is read only in part."""
         return [
             (guess, meaning)
@@ -249,7 +245,7 @@ class Transcript:
         line, claimed = self._last_word(), self.claimed_turns()
         if turns == spec.max_turns:
             is_lost = any(spec.closest(each) is spec.lose_line for each in reply.splitlines()[:50])
-            hint = "A right guess on the last turn wins. Look for the win before you look at the limit."
+            hint = "A right guess on the last turn wins."
             yield Finding(Aspect.LIMIT, not is_lost, step, hint, expected, reply)
         if not line:
             yield Finding(AT_THE_WIN, False, step, self._why_no_win(screen), expected, reply)
@@ -268,7 +264,7 @@ class Transcript:
             return
         # A valid guess that was refused has cost its marks, whether or not it was counted.
         refused = (
-            turns - 1 - len(self._statuses_given()) if self.diagnosis.gives_statuses and step <= 50 else 0
+            turns - 1 - len(self.statuses_given()) if self.diagnosis.gives_statuses and step <= 50 else 0
         )
         counts = turns, turns - max(refused, 0)
         hint = (
@@ -320,6 +316,8 @@ class Transcript:
         message = reply.replace(status, "") + self.screens[step].aside
         hint = f"{guess!r} is a bad guess: tell the player what is wrong with it, in your own words."
         yield Finding(Aspect.EXPLAINS, any(map(str.isalpha, message)), step, hint)
+        if any(placeholder in message for placeholder in self.diagnosis.code.placeholders):
+            yield Finding(Aspect.EXPLAINS, False, step, MISSING_F)
 
     def _is_status(self, line: str, guess: str) -> bool:
         """Stricter than reading a status, because a message in the student's own words can say anything."""
@@ -341,8 +339,8 @@ class Transcript:
                 return (
                     f"{screen.fault}\nint() fails on a bad guess. Check the guess while it is still a string."
                 )
-            if valid and guess.startswith("0") and self.diagnosis.drops_zeros:
-                return f"{screen.fault}\n{DROPS_ZEROS}"
+            if valid and guess.startswith("0") and self.diagnosis.about_zeros:
+                return f"{screen.fault}\n{self.diagnosis.about_zeros}"
             return str(screen.fault)
         if screen.returned and not screen.text.strip():
             return _returned_hint(screen)
@@ -352,11 +350,11 @@ class Transcript:
                 hint += " A bad guess is not a turn, and after one the game should ask again."
             return hint
         if valid:
-            return "The game ended here, but that guess is not the secret. There is no limit on turns."
+            return "The game ended here, but that guess is not the secret. A game has no limit on turns."
         return "The game ended here. After a bad guess it should ask again."
 
     def explain(self, finding: Finding) -> str:
-        """The game up to a finding, the line that differs, and the likely cause."""
+        """The game up to a finding, the line that differs, and the hint."""
         secret = f", and the secret was {self.secret}" if self.secret else ""
         parts = [f"The game was {self.spec.name}({self.length}){secret}."]
         first = max(0, finding.step - SHOWN_TURNS)
@@ -367,6 +365,9 @@ class Transcript:
         parts += ["    " + line for line in played.splitlines()]
         if finding.expected != finding.actual:
             parts += side_by_side(finding.expected, finding.actual)
+        spaced = self.diagnosis.code.spaced_arguments
+        if finding.hint == EXTRA_SPACES and any(text in finding.actual for text in spaced):
+            return "\n".join([*parts, f"{finding.hint} {PRINT_ADDS_SPACES}"])
         return "\n".join([*parts, finding.hint])
 
 

@@ -74,13 +74,13 @@ def _pickled(call: object, home: str) -> tuple[str, list[Any]]:
 
     class Pickler(pickle.Pickler):
         def reducer_override(self, part: Any) -> Any:
-            if (inspect.isfunction(part) or inspect.isclass(part)) and part.__module__ == home:
-                outermost = vars(sys.modules[home]).get(part.__qualname__.partition(".")[0])
-                if outermost is None or "<" in part.__qualname__:
+            if inspect.isfunction(part) or inspect.isclass(part):
+                if "<" in part.__qualname__:
                     raise PlainError(
                         f"step_through can't take {part.__name__}: define it with def, in a cell."
                     )
-                needed.append(outermost)
+                if part.__module__ == home:
+                    needed.append(vars(sys.modules[home]).get(part.__qualname__.partition(".")[0]))
             return NotImplemented
 
     data = io.BytesIO()

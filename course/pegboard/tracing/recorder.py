@@ -16,7 +16,7 @@ from pegboard.tracing.steps import Event, Step, Variable
 
 FIRST_STEPS, LAST_STEPS = 400, 600  # that are kept of a long run
 STEPS_IN_DETAIL = 3000  # after so many, lines are only counted, which is far quicker
-SECONDS = 2.0  # that a run may then go on for, before it is cut off
+SECONDS = 1.0  # that a run may then go on for, before it is cut off
 STEPS_AT_CUT_OFF = 200  # that are recorded at that point, to show where it is
 MOST_VARIABLES, MOST_CALLS = 30, 20  # of a step
 MOST_PRINTED, MOST_PIECES = 500, 20  # characters of one piece of a step's console, and such pieces

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 LAST_TURNS = 3  # that are recorded in detail, however long the run has been
 MOST_SENT = 250_000  # characters of JSON in a trace, which is saved with the notebook
-STUCK_SECONDS = 3 * SECONDS  # for a run that is in no line of the student's, and so can't be cut off there
+STUCK_SECONDS = 5 * SECONDS  # for a run that is in no line of the student's, and so can't be cut off there
 
 
 class Replay:

@@ -63,6 +63,7 @@ class Stepper:
             "opensAt": self.opens_at,
             "loop": loop_lines(self.trace),
             "ending": ENDINGS[self.trace.ending],
+            "waits": self.trace.ending == "waiting",
             "board": self.board,
             "notes": self.notes,
         }

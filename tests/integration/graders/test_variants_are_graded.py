@@ -258,7 +258,7 @@ WITH_THE_RULES = {
         "few turns",
         {"Type {self.length}": "Type 4"},
         "lengths",
-        "not a fixed number",
+        "the length that was passed",
     ),
     "a slip in the win": ("few turns", {"Correct! ": "Correct: "}, "wording", "expected: 'Correct! "),
     "a symbol is never drawn": (

@@ -28,7 +28,7 @@ function earlierInCall(steps, at) {
   return null;
 }
 
-function caption(step, numberOf) {
+function caption(step, numberOf, hasPlayer) {
   const name = step.calls.at(-1);
   const line = numberOf(step.line);
   if (step.event === "gap") return `${Number(step.value).toLocaleString("en")} steps are left out here.`;
@@ -39,7 +39,7 @@ function caption(step, numberOf) {
   const [kind, text] = step.pieces.at(-1) ?? [];
   if (kind === "typed") return `Line ${ran} got the input “${text}”`;
   if (kind) return `Line ${ran} printed “${text.trimEnd().split("\n").at(-1)}”`;
-  if (step.event === "wait") return `Line ${line} is under way.`;
+  if (step.event === "wait") return `Line ${line} is under way${hasPlayer ? ": it makes a guess" : ""}.`;
   return `${step.ran ? `Line ${ran} has run` : `${name} is called`}. Line ${line} is next.`;
 }
 
@@ -144,13 +144,16 @@ function startStepper(place) {
     make("div", "key-help", keys),
   );
 
+  const mostRows = Math.min(data.board?.rows.length ?? 0, BOARD_ROWS) + Boolean(data.board?.secret);
+  stepper.style.setProperty("--rows", mostRows);
+
   function show(step) {
     at = Math.min(Math.max(step, 0), steps.length - 1);
     const now = steps[at];
     const ran = now.event === "line" ? now.ran : now.line;
     slider.value = at;
     count.textContent = `Step ${at + 1} of ${steps.length}`;
-    said.replaceChildren(caption(now, numberOf));
+    said.replaceChildren(caption(now, numberOf, data.board?.kind === "player" && data.waits));
     if (at === steps.length - 1) said.append(" ", make("small", "", data.ending));
     data.code.forEach(([number], index) => {
       lines[index].classList.toggle("pb-ran", number > 0 && number === ran);
