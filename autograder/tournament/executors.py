@@ -13,6 +13,7 @@ from autograder.course import UserError
 from autograder.course.settings import Settings
 from autograder.grading import workers
 from autograder.tournament import series
+from autograder.tournament.series import Played, Series
 
 ANSWER_WITHIN = 20  # seconds for the scheduler to answer
 WORKERS_RETURN_WITHIN = 20  # seconds for Dask to restart its workers
@@ -22,6 +23,7 @@ WORKERS_RETURN_WITHIN = 20  # seconds for Dask to restart its workers
 class Pool:
     executor: Executor
     cores: int  # how many series it plays at once
+    play: Callable[[Series], Played] = series.play  # the function to give the executor
     problem: Callable[[], str | None] = lambda: None  # why it will never finish them, if that is so
 
 
@@ -55,10 +57,30 @@ def _dask_pool(address: str) -> Iterator[Pool]:
         cluster = Cluster(client, address)
         if not (cores := cluster.cores()):
             raise UserError(f"the Dask scheduler at {address} has no workers")
-        yield Pool(client.get_executor(pure=False), cores, cluster.problem)
+        yield Pool(client.get_executor(pure=False), cores, _play_with_this_kit(), cluster.problem)
     finally:
         with suppress(Exception):  # a scheduler that has died can't be told goodbye
             client.close(timeout=2)
+
+
+def _play_with_this_kit() -> Callable[[Series], Played]:
+    """`series.play` for a worker on another machine, which must referee by the same rules as this one.
+
+    Dask sends a nested function as its code and not as its name, so it runs whatever kit a worker has.
+    """
+    expected = series.kit_digest()
+
+    def play(each: Series) -> Played:
+        from distributed import get_worker
+
+        if not hasattr(series, "kit_digest") or series.kit_digest() != expected:
+            raise RuntimeError(
+                f"the Dask worker at {get_worker().address} has another version of the kit. "
+                "Install this machine's version there, and start the worker again."
+            )
+        return series.play(each)
+
+    return play
 
 
 def _is_worth_logging(record: logging.LogRecord) -> bool:

@@ -13,7 +13,7 @@ from autograder.grading.confinement import confine, require_confinement
 from autograder.tournament.entries import Entrant
 from autograder.tournament.executors import Pool, pool_for
 from autograder.tournament.programme import Round
-from autograder.tournament.series import Played, Score, Series, play
+from autograder.tournament.series import Played, Score, Series
 from pegboard import Game, Limits
 
 Results = dict[str, dict[str, list[Score]]]  # by entry, then by round
@@ -94,8 +94,8 @@ class Schedule:
 
     def games(self, entrant: Entrant, each: Round) -> list[Game]:
         """A finished series in full."""
-        if not (saved := stored.load(self._file(entrant, each, "guesses"))):
-            raise UserError(f"{entrant.name} has played no games in the round {each.name}")
+        if not (saved := stored.load(file := self._file(entrant, each, "guesses"))):
+            raise UserError(f"{file} is missing: restore it from your backup")
         played = zip(each.secrets, saved["guesses"], self.results[entrant.name][each.name], strict=True)
         return [
             Game(secret, tuple(map(tuple, guesses)), score.solved, score.cpu, score.reason)
@@ -124,7 +124,7 @@ class Schedule:
         for entrant, each in fresh[: 2 * pool.cores - len(busy)]:
             series = self._series(entrant, each, feeds)
             try:
-                busy[pool.executor.submit(play, series)] = entrant, each
+                busy[pool.executor.submit(pool.play, series)] = entrant, each
             except Exception as error:  # each kind of executor has its own way to say that it is broken
                 raise NotPlayed(f"no more series can be started: {error}") from None
 

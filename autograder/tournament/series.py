@@ -3,9 +3,13 @@
 import json
 import os
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+import pegboard
+from autograder.course import ENGINE
+from autograder.course.digests import digest
 from autograder.grading.confinement import Method, confine
 from pegboard import Chooser, Code, Game, Limits
 from pegboard.referee import Referee, until_forfeit
@@ -13,6 +17,7 @@ from pegboard.running.child import MachineFault, Sandbox
 from pegboard.running.program import Program
 
 FORFEITED = "Forfeited: the player had passed a limit in too many games."
+COURSES_FILES = ("graders", "template")  # the folders of `autograder` that differ between a clone and a wheel
 
 
 class Score(NamedTuple):
@@ -49,6 +54,17 @@ class Played:
     scores: list[Score]
     guesses: list[tuple[Code, ...]]
     printed: bool
+
+
+@cache
+def kit_digest() -> str:
+    """Tells one version of the kit's code from another. A process keeps the one that it first had."""
+    files = [
+        (path.relative_to(package), path)
+        for package in (Path(pegboard.__file__).parent, ENGINE)
+        for path in sorted(package.rglob("*.py"))
+    ]
+    return digest(path.read_text("utf-8") for name, path in files if name.parts[0] not in COURSES_FILES)
 
 
 def play(series: Series) -> Played:
