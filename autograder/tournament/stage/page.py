@@ -8,8 +8,11 @@ from autograder.tournament.standings import TEMPLATES
 from pegboard.boards.showing import PAGE as BOARDS
 
 WEB = Path(__file__).with_name("web")
-STYLES = (BOARDS / "pieces.css", WEB / "stage.css")
-SCRIPTS = (BOARDS / "pieces.js", *(WEB / name for name in ("place.js", "races.js", "scenes.js", "stage.js")))
+STYLES = (BOARDS / "pieces.css", WEB / "stage.css", WEB / "phone.css")
+SCRIPTS = (
+    BOARDS / "pieces.js",
+    *(WEB / f"{name}.js" for name in ("place", "races", "scenes", "menus", "stage")),
+)
 
 
 def write_stage(path: Path, show: dict[str, Any], key: str) -> None:

@@ -72,6 +72,10 @@ function browserKeeper({ onPlace }) {
   }
 
   window.addEventListener("storage", (event) => event.key === key && recall());
+  // A rehearsal ends on the podium. Only a reload comes back to that.
+  const isReload = performance.getEntriesByType("navigation")[0]?.type === "reload";
+  const kept = JSON.parse(storage?.getItem(key) ?? "null");
+  if (!isReload && showIn(document).scenes[kept?.place.scene]?.kind === "podium") storage.removeItem(key);
   queueMicrotask(recall);
   return {
     move: (place) => storage?.setItem(key, JSON.stringify({ place, time: Date.now() })),

@@ -5,7 +5,7 @@ const CHART_TIME = 450; // for a step on a chart
 const RESULT_TIME = 4000; // for the end of a race that was shown in full
 const QUICK_TIME = 1800; // for a race that shows only its end
 const MOST_ROWS = 12;
-const FEWEST_ROWS = 6;
+const FEWEST_ROWS = 4;
 const ROW_HEIGHT = 1.16; // in pegs
 
 // Each step of a round: which race, how many guesses have been made, and for how long that is shown.
@@ -21,22 +21,25 @@ function stepsOfRaces(scene) {
 }
 
 function racesView(scene, finalists) {
-  const lanes = finalists.map(laneOf);
-  const grid = make("div", "lanes", lanes.map((lane) => lane.node));
-  const down = finalists.length <= 3 ? 1 : finalists.length <= 8 ? 2 : 3;
-  grid.style.setProperty("--across", Math.ceil(finalists.length / down));
+  const lanes = finalists.map((finalist) => finalist.hasBoard && laneOf(finalist));
+  const nodes = lanes.filter(Boolean).map((lane) => lane.node);
+  // Three across leave room for pegs that can be read.
+  const down = Math.min(Math.ceil(nodes.length / 3), 3);
+  const grid = make("div", down === 3 ? "lanes crowded" : "lanes", nodes);
+  grid.style.setProperty("--across", Math.ceil(nodes.length / down));
   grid.style.setProperty("--down", down);
   const [count, secret] = [make("div", "count"), make("div", "secret")];
   const standings = standingsOf(finalists, scene.challenge);
   const heading = make("header", "", make("h1", "", scene.title), count, secret);
   const node = make("div", "races", heading, grid, standings.node);
+  node.style.setProperty("--digit", scene.pegs.length > 10 ? 0.56 : 0.72); // in pegs, so that two digits fit
 
   function show({ number, guesses, isOver }) {
     const race = scene.races[number];
     count.textContent = `Code ${number + 1} of ${scene.races.length}`;
     secret.replaceChildren(secretOf(race.secret, scene, isOver));
     const best = Math.min(...race.lanes.filter((lane) => lane?.solved).map((lane) => lane.guesses));
-    lanes.forEach((lane, index) => lane.show(scene, race, race.lanes[index], guesses, best));
+    lanes.forEach((lane, index) => lane && lane.show(scene, race, race.lanes[index], guesses, best));
     standings.show(scene.standings[number + Number(isOver)]);
   }
   return { node, show };

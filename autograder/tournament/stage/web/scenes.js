@@ -17,11 +17,15 @@ function figure(number) {
 }
 
 // A finalist has the same letter and colour in every scene.
-function nameplate(finalist) {
+function badgeOf(finalist) {
   const badge = make("span", "peg badge", finalist.letter);
   badge.style.setProperty("--paint", finalist.paint);
   badge.style.color = finalist.ink;
-  return make("div", "nameplate", badge, make("div", "name", make("span", "", finalist.name)));
+  return badge;
+}
+
+function nameplate(finalist) {
+  return make("div", "nameplate", badgeOf(finalist), make("div", "name", make("span", "", finalist.name)));
 }
 
 // A long name shrinks until it fits, down to the size that its scene allows. What is left over is cut.
@@ -90,6 +94,7 @@ function podiumView(scene, finalists) {
   const columns = PODIUM.flatMap((rank) => {
     const places = scene.places.filter((place) => place.rank === rank);
     const node = make("div", `column rank-${rank}`, make("div", "winners", plates(places)), make("div", "block", rank));
+    node.style.setProperty("--rank", rank);
     node.style.setProperty("--across", Math.ceil(places.length / 3));
     return places.length ? [{ rank, node }] : [];
   });

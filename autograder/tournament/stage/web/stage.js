@@ -4,18 +4,21 @@ let show = showIn(document);
 let place = null; // until the keeper has said
 let drawn = null; // the scene on the screen, and its view
 let timer = null;
+const chosenTeams = new Set(); // those whose boards this window shows
 
 const main = make("main", "scene");
 const hint = labelled(make("span", "prompt"), "Status", "status");
 const contact = make("span", "contact");
-const playButton = button("control", "Pause", "", playOrPause);
+const playButton = control("Space", "Pause", playOrPause);
 const controls = [
-  button("control", "Start again", "Home: start", () => go(START)),
-  button("control", "Back", "← back", () => stepBy(-1)),
+  control("C", "Rounds", chooseRound),
+  control("T", "Teams", chooseTeams),
+  control("Home", "Start", () => go(START), "wide-only"),
+  control("←", "Back", () => stepBy(-1)),
   playButton,
-  button("control", "Step", "→ step", () => stepBy(1)),
-  button("control", "Skip", "N: skip", skip),
-  button("control", "Full screen", "F: full screen", fullScreen),
+  control("→", "Step", () => stepBy(1)),
+  control("N", "Skip", skip),
+  control("F", "Full screen", fullScreen, "wide-only"),
 ];
 document.body.append(make("div", "stage", main, make("footer", "", hint, contact, controls)));
 
@@ -26,18 +29,23 @@ const keeper = (document.getElementById("served") ? serverKeeper : browserKeeper
   onShow(next) {
     const wasWaiting = place && place.scene >= show.scenes.length;
     show = next;
-    if (wasWaiting) {
-      drawn = null;
-      draw(place);
-    }
+    if (wasWaiting) redraw();
   },
   onContact(isThere) {
     contact.textContent = isThere ? "" : "No contact with the notebook or command";
   },
 });
 
+function control(key, name, action, classes = "") {
+  return button(`control ${classes}`, name, [make("span", "shortcut", `${key}: `), name], action);
+}
+
 function finalists() {
-  return show.finalists.map((each, index) => ({ ...each, letter: SYMBOLS[10 + (index % 26)].toUpperCase() }));
+  return show.finalists.map((each, index) => ({
+    ...each,
+    letter: SYMBOLS[10 + (index % 26)].toUpperCase(),
+    hasBoard: !chosenTeams.size || chosenTeams.has(index),
+  }));
 }
 
 // Past the last scene that has been played comes one that waits for more.
@@ -69,11 +77,16 @@ function draw(next) {
 
   const isEnd = !neighbour(1);
   const action = !step.time ? "Next" : place.paused ? "Play" : "Pause";
-  labelled(playButton, action, "button").textContent = `Space: ${action.toLowerCase()}`;
+  labelled(playButton, action, "button").lastChild.textContent = action;
   hint.textContent = isEnd ? "" : !step.time ? "Press Space" : place.paused ? "Paused" : "";
   clearTimeout(timer);
   if (scene.kind === "waiting") timer = scene.stopped ? null : keeper.wait();
   else if (step.time && !place.paused) timer = setTimeout(() => go(neighbour(1), true), step.time);
+}
+
+function redraw() {
+  drawn = null;
+  if (place) draw(place);
 }
 
 // The place one step on or back, if there is one.
@@ -111,6 +124,14 @@ function skip() {
   go(place.step < step ? { ...place, step } : neighbour(1));
 }
 
+function chooseRound() {
+  roundsMenu(show.scenes, place, (scene, step) => go({ scene, step, paused: true }));
+}
+
+function chooseTeams() {
+  teamsMenu(finalists(), chosenTeams, redraw);
+}
+
 function fullScreen() {
   if (document.fullscreenElement) document.exitFullscreen();
   else document.documentElement.requestFullscreen();
@@ -127,14 +148,23 @@ const KEYS = {
   n: skip,
   home: () => go(START),
   f: fullScreen,
+  c: chooseRound,
+  t: chooseTeams,
 };
 
 window.addEventListener("keydown", (event) => {
+  if (document.querySelector("dialog[open]")) return;
   const action = KEYS[event.key.toLowerCase()];
   const pressesButton = event.target.matches("button") && ["Enter", " "].includes(event.key);
   if (!action || !place || pressesButton || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
   if (!event.repeat || event.key.startsWith("Arrow")) action();
+});
+// Names and pegs are fitted to the page's width. A phone's height changes as it scrolls.
+let width = innerWidth;
+window.addEventListener("resize", () => {
+  if (width !== innerWidth) redraw();
+  width = innerWidth;
 });
 // A button that is clicked does not take the focus, so that Space keeps its meaning.
 window.addEventListener("mousedown", (event) => event.preventDefault());
