@@ -67,7 +67,10 @@ def tournament(options: Options) -> Ending:
 
     event = Event(options.event, options.folder)
     if options.penalty:
-        return event.set_penalty(options.penalty[0], float(options.penalty[1])), True
+        team, points = options.penalty
+        with suppress(ValueError):  # the event says what a penalty may be
+            points = float(points.replace(",", "."))
+        return event.set_penalty(team, points), True
     if options.marks:
         if options.event != FINAL:
             raise UserError("only the final gives marks: add --event final")

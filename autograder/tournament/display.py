@@ -2,13 +2,16 @@
 
 import sys
 import time
-from dataclasses import dataclass
-from html import escape
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from IPython.core.getipython import get_ipython
-from IPython.display import DisplayHandle, display
+from IPython.display import display
 
+from autograder.course import UserError
+from autograder.tournament.folding import ChangingFold, Folded
 from autograder.tournament.standings import Standings
+from pegboard.checks.report import printable
 
 PAUSE = 10  # seconds between lines of progress
 STOPPED = "Stopped. What has been played is saved: play again for the rest."
@@ -21,32 +24,39 @@ class Interrupted(KeyboardInterrupt):
         return [STOPPED]
 
 
-@dataclass(frozen=True, repr=False)
-class Folded:
-    """Text that a notebook shows only after a click, because the notebook may be on the projector."""
+def in_notebook() -> bool:
+    return hasattr(get_ipython(), "kernel")
 
-    text: str
 
-    def __repr__(self) -> str:
-        return "For the instructor alone: see this output in Jupyter."
-
-    def _repr_html_(self) -> str:
-        summary = "<summary>For the instructor alone: click to open</summary>"
-        text = f'<pre class="tex2jax_ignore mathjax_ignore">{escape(self.text)}</pre>'
-        return f"<details>{summary}{text}</details>"
+@contextmanager
+def folding_errors() -> Iterator[None]:
+    """For errors that may name a team's penalty or result. In a notebook their text is folded."""
+    try:
+        yield
+    except UserError as error:
+        if not in_notebook():
+            raise
+        display(Folded(printable(str(error))))
+        raise UserError("This did not go through. Open the fold above to see why.") from error
 
 
 class Display:
-    """The standings fill in in place in a notebook. Elsewhere there is a line of progress now and then."""
+    """In a notebook the standings fill in, under a fold. Elsewhere a line of progress comes now and then."""
 
-    def __init__(self, tables: bool = True) -> None:
-        self._in_notebook = hasattr(get_ipython(), "kernel")
-        self._tables = tables  # beside the stage they would give its results away
-        self._output: DisplayHandle | None = None
+    def __init__(self) -> None:
+        self._in_notebook = in_notebook()
+        self._fold: ChangingFold | None = None
         self._status, self._said_at = "", time.monotonic()
 
     def say(self, text: str) -> None:
         print(text, file=sys.stdout if self._in_notebook else sys.stderr, flush=True)
+
+    def confide(self, text: str) -> None:
+        """Say something that the class may not see."""
+        if self._in_notebook:
+            display(Folded(text))
+        else:
+            self.say(text)
 
     def link(self, words: str, url: str) -> None:
         if self._in_notebook:
@@ -64,15 +74,12 @@ class Display:
                 self._said_at = time.monotonic()
                 self.say(standings.status)
             return
-        shown = standings if self._tables else {"text/plain": standings.status}
-        if self._output:
-            self._output.update(shown, raw=not self._tables)
-        else:
-            self._output = display(shown, raw=not self._tables, display_id=True)
+        self._fold = self._fold or ChangingFold("The standings so far")
+        self._fold.update(standings.status, standings._repr_html_())
 
     def clear(self) -> None:
-        if self._output:
-            self._output.update({"text/plain": ""}, raw=True)
+        if self._fold:
+            self._fold.remove()
 
     def interrupted(self) -> None:
         """In a notebook this raises, since later cells would show the marks."""

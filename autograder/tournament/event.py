@@ -3,27 +3,26 @@
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from autograder.course import Course, UserError, check_name
+from autograder.course.errors import one_of
 from autograder.course.stored import Stored
-from autograder.grading.confinement import confine, require_confinement
 from autograder.tournament import earnings, marks
-from autograder.tournament.display import Display
+from autograder.tournament.display import Display, folding_errors
 from autograder.tournament.entries import Entrant
 from autograder.tournament.freezing import FrozenEvent, freeze
 from autograder.tournament.live import LivePages
 from autograder.tournament.marks import DRY_RUN, FINAL, Finished
+from autograder.tournament.replays import replay
 from autograder.tournament.reports import penalty_in_words, points_in_words, write_reports
 from autograder.tournament.roll import Roll
 from autograder.tournament.schedule import Results, Schedule
 from autograder.tournament.sides import Side, sides_named
 from autograder.tournament.stage.names import public_names
-from autograder.tournament.stage.server import serve
+from autograder.tournament.stage.server import Move, serve
 from autograder.tournament.standings import Standings
-from pegboard.boards.watching import MOST_SOLVERS, Replay
+from pegboard.boards.watching import Replay
 from pegboard.checks.report import printable
-from pegboard.running.child import Sandbox
 
 
 class Decisions(Stored):
@@ -54,18 +53,18 @@ class Event:
             freeze(self._course, self.name, self._folder, self.home / "event.json", Display().say)
             schedule = self._schedule(live=False)
             standings = self._play_full(schedule)
-        for line in self._not_played():
-            Display().say(printable(line))
+        if waiting := self._not_played():
+            Display().confide(printable("\n".join(waiting)))
         if schedule.finished and not self._hidden:
             self._write_reports()
         return standings
 
     def standings(self, live: bool = False) -> Standings:
         """As they are now, without playing."""
-        schedule = self._schedule(live)
-        return self._standings(
-            schedule, live, names=public_names(self._course, schedule.entrants) if live else None
-        )
+        if not live:
+            return self._standings(self._schedule(live), live)
+        schedule = self._live()
+        return self._standings(schedule, live, names=public_names(self._course, schedule.entrants))
 
     def reveal(self) -> list[str]:
         """Name the entries from now on, and return the finalists in the order of the alphabet."""
@@ -95,23 +94,14 @@ class Event:
 
     def replay(self, *names: str, round: str = "", game: int = 1, live: bool = False) -> Replay:
         """A game as it was played, for one entry or several side by side. Games are numbered from 1."""
-        schedule = self._schedule(live)
-        entrants = {self._shown(each): each for each in schedule.entrants}
-        rounds = {each.name: each for each in schedule.rounds}
-        each = _one_of(rounds, round or schedule.rounds[0].name, "round")
-        chosen = {name: _one_of(entrants, name, "entry") for name in names}
-        if not 1 <= len(chosen) <= MOST_SOLVERS or not 1 <= game <= len(each.secrets):
-            raise UserError(f"give 1 to {MOST_SOLVERS} entries, and a game from 1 to {len(each.secrets)}")
+        schedule = self._live() if live else self._schedule(live=False)
+        known = {self._shown(each): each for each in schedule.entrants}
         if live:  # this may be shown to the class
             public = public_names(self._course, schedule.entrants)
-            chosen = {public[entrant.name]: entrant for entrant in chosen.values()}
-        played = {name: schedule.games(entrant, each)[game - 1] for name, entrant in chosen.items()}
-        programs = {name: entrant.program for name, entrant in chosen.items() if entrant.program}
-        require_confinement(self._course, self._course.settings.tournament.assignment)
-        sandbox = Sandbox(confine(self._course.root).command, self._course.settings.grading.memory_mb)
-        return Replay(
-            programs, each.secrets[game - 1], each.colors, each.chooser, schedule.limits, sandbox, played
-        )
+            names = tuple(public.get(str(name), name) for name in names)
+            known = {public[each.name]: each for each in schedule.entrants}
+        chosen = {name: one_of(known, name, "entry") for name in names}
+        return replay(schedule, chosen, round, game, gives_reasons=not (live or self._hidden))
 
     def notes(self) -> str:
         """For the instructor alone: near-copies, entries that wait, penalties, and where the files are."""
@@ -142,6 +132,7 @@ class Event:
         costs, _ = earnings.penalties(self._result(roll), roll)
         return {side.name: cost for side, cost in costs.items()}
 
+    @folding_errors()
     def set_penalty(self, name: str, points: float) -> str:
         """Change a team's penalty, as after a repair. If the final's marks are written, they follow."""
         if self.name != DRY_RUN:
@@ -151,7 +142,7 @@ class Event:
         roll = Roll.of(self._course)
         then = self._result(roll)
         sides = {side.name: side for side in roll.sides}
-        side = _one_of(sides | _by_former_name(then, roll, name), name, "team or student")
+        side = one_of(sides | _by_former_name(then, roll, name), name, "team or student")
         self._decide(penalties={**then.penalties, then.penalty_key(side): points})
         self._write_reports()
         said = f"{side.name} loses {points:g} points."
@@ -166,6 +157,7 @@ class Event:
             said += f" Its tournament mark is now {mark}. Export the marks again."
         return printable(said)
 
+    @folding_errors()
     def write_marks(self) -> str:
         """Enter the tournament's share in the gradebook. It carries over to a team's later hand-ins."""
         from autograder.commands.grade import grade
@@ -220,19 +212,25 @@ class Event:
             self._course, self.home / name, frozen.rounds[name], entrants, frozen.limits, frozen.forfeit_after
         )
 
+    def _live(self) -> Schedule:
+        if self._hidden:
+            raise UserError(f"the live programme of {self.name} has not been played")
+        return self._schedule(live=True)
+
     def _finished(self) -> Schedule:
         if not (schedule := self._schedule(live=False)).finished:
             raise UserError(f"the full programme of {self.name} is not finished: play it first")
         return schedule
 
     def _finalists(self) -> list[Entrant]:
-        if chosen := self._decisions().finalists:  # an entry that is played later changes no podium
-            return [each for each in self._frozen().entrants if each.number in chosen]
-        schedule = self._finished()
-        standings = self._standings(schedule, live=False)
-        best = [name for name in standings.overall if marks.works(standings, name)]
-        del best[self._frozen().finalists :]
-        return [each for each in schedule.entrants if self._shown(each) in best]
+        """In an order of their own. Their numbers' order would give away their ranks."""
+        frozen = self._frozen()
+        if not (chosen := self._decisions().finalists):  # an entry that is played later changes no podium
+            standings = self._standings(self._finished(), live=False)
+            best = [name for name in standings.overall if marks.works(standings, name)][: frozen.finalists]
+            chosen = [each.number for each in frozen.entrants if self._shown(each) in best]
+        finalists = [each for each in frozen.entrants if each.number in chosen]
+        return sorted(finalists, key=lambda each: self._course.seed_for(f"stage {frozen.digest} {each.name}"))
 
     def _play_full(self, schedule: Schedule) -> Standings:
         display = Display()
@@ -244,7 +242,7 @@ class Event:
         return standings
 
     def _play_live(self, on_stage: bool) -> Standings:
-        schedule, display = self._schedule(live=True), Display(tables=not on_stage)
+        schedule, display = self._schedule(live=True), Display()
         self._decide(finalists=[each.number for each in schedule.entrants])
         names = public_names(self._course, schedule.entrants)
         pages = LivePages(self.home, "The final" if self.name == FINAL else self.name, schedule, names)
@@ -257,6 +255,8 @@ class Event:
         pages.update(self._standings(schedule, True, names=names))
         if on_stage:
             server = serve(pages.stage)
+            if schedule.finished:  # as after a rehearsal, which may have ended on the podium
+                server.move(Move(by_timer=False))
             display.link("Open the stage", server.url)
             if server.place.scene or server.place.step:
                 display.say("The show has begun, and goes on where it was. The Home key starts it again.")
@@ -338,9 +338,3 @@ def _by_former_name(event: Finished, roll: Roll, name: str) -> dict[str, Side]:
     renamed = [side for side in roll.sides if event.names_of(side) == [name]]
     is_taken = any(side.name == name for side in roll.sides)
     return {name: renamed[0]} if renamed and not is_taken else {}
-
-
-def _one_of(known: dict[str, Any], name: str, what: str) -> Any:
-    if name not in known:
-        raise UserError(f"there is no {what} {name!r}. There are: {', '.join(known)}")
-    return known[name]

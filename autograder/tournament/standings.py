@@ -5,11 +5,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+from IPython.display import display
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from autograder.course import stored
 from autograder.course.settings import Challenge
 from autograder.lms.tables import write_table
+from autograder.tournament.folding import folded
 from autograder.tournament.programme import Round
 from autograder.tournament.ranking import Tally, climbed, ladder_key, ranks, within_noise
 from autograder.tournament.schedule import Results
@@ -125,6 +127,9 @@ class Standings:
                     f"Winner on {each.name}: {', '.join(w.entry for w in self.winners(each)) or 'nobody'}"
                 )
         return printable("\n".join(filter(None, parts)))
+
+    def _ipython_display_(self) -> None:
+        display(folded(self.title, self._repr_html_()), raw=True)
 
     def _repr_html_(self) -> str:
         return TEMPLATES.get_template("standings.html").render(standings=self)

@@ -13,7 +13,9 @@ from pathlib import Path
 import pytest
 
 from autograder.commands.roster import import_roster
+from autograder.course import UserError
 from autograder.tournament.event import Event
+from autograder.tournament.stage.names import public_names
 from autograder.tournament.stage.page import write_stage
 from autograder.tournament.stage.show import Show
 from browsing import chromium_page, look
@@ -48,23 +50,29 @@ ENTRIES = {
     "s1024": "[mm_score([1] * length) for _ in range(2)]",
     "s2048": "[mm_score([1] * length) for _ in range(3)]",
     "Bayes Watch": "assert length < 10, 's4096 wrote this'",
-    "Peg Legs": "[mm_score([1] * length) for _ in range(900)]",
+    "Peg Legs": "[mm_score([1] * length) for _ in range(1100)]",
     "Équipe Zéro": "[mm_score([1] * length) for _ in range(4)]",
 }
-# Lists what is outside the window, what is outside its lane, and names that are too small to read.
+# Lists what is outside the window, what is outside its lane, and names and digits that are too small to read.
 MISFITS = """() => {
   const outside = (inner, outer) => inner.left < outer.left - 1 || inner.top < outer.top - 1
     || inner.right > outer.right + 1 || inner.bottom > outer.bottom + 1;
   const box = (node) => node.getBoundingClientRect();
-  const screen = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
+  const isPhone = Math.min(innerWidth, innerHeight) < 480;  // which scrolls up and down
+  const reach = isPhone ? Infinity : 0;
+  const screen = { left: 0, top: -reach, right: innerWidth, bottom: innerHeight + reach };
+  const isSmall = (node, share) =>
+    parseFloat(getComputedStyle(node).fontSize) < (isPhone ? 13 : innerHeight * share);
   const all = (selector) => [...document.querySelectorAll(selector)];
   return [
     ...all(".pb-stage :not(svg *, .pb-confetti *)").filter((node) => outside(box(node), screen)),
     ...all(".pb-row > *, .pb-chart > *")
       .filter((node) => outside(box(node), box(node.closest(".pb-picture")))),
-    ...all(".pb-result, .pb-found, header, footer").filter((node) => node.scrollWidth > node.clientWidth + 1),
+    ...all(".pb-result, .pb-found, .pb-cell, header, footer")
+      .filter((node) => node.scrollWidth > node.clientWidth + 1),
     ...all(".pb-name > span").filter((node) => outside(box(node), box(node.parentNode))
-      || parseFloat(getComputedStyle(node).fontSize) < innerHeight * 0.03),
+      || isSmall(node, 0.03)),
+    ...all(".pb-row .pb-peg").filter((node) => isSmall(node, 0.019)),
   ].map((node) => `${node.className} ${node.textContent.slice(0, 30)}`);
 }"""
 # Visits the first and the last step of every scene. In one go, so that the browser paints none.
@@ -127,13 +135,13 @@ def test_every_scene_fits_the_screen_and_its_names_are_large(final, new_page, tm
     write_stage(tmp_path / "stage.html", show.data(), "key")
     page = new_page()
     page.goto((tmp_path / "stage.html").as_uri())
-    for width, height in (1280, 720), (1920, 1080):
+    for width, height in (1280, 720), (1920, 1080), (360, 740), (740, 360):
         page.set_viewport_size({"width": width, "height": height})
         press(page)
         found = page.evaluate(EVERY_SCENE)
         assert {kind for kind, _ in found} == {"finalists", "round", "races", "overall", "podium"}
         assert [(kind, misfits) for kind, misfits in found if misfits] == []
-        look(page, f"podium-{count}-{height}")
+        look(page, f"podium-{count}-{width}")
 
 
 def test_the_file_shows_the_whole_event_with_nothing_else(final, new_page, tmp_path):
@@ -188,6 +196,48 @@ def test_the_file_shows_the_whole_event_with_nothing_else(final, new_page, tmp_p
     winners = page.locator(".pb-rank-1 .pb-name:visible").all_inner_texts()
     assert set(winners) == {name for name, rank in standings.overall.items() if rank == 1} == {LONG, "W" * 40}
     assert set(requests) == {page.url}
+    second = new_page()
+    second.goto(page.url)  # as on the day, after a rehearsal
+    expect(second.locator("main")).to_have_attribute("data-kind", "finalists")
+
+
+def test_on_a_phone_the_file_goes_to_any_code_and_shows_the_chosen_teams(final, new_page):
+    page = new_page()
+    page.set_viewport_size({"width": 360, "height": 740})
+    page.goto((final.home / "stage.html").as_uri())
+    page.get_by_role("button", name="Rounds").click()
+    look(page, "phone-rounds")
+    page.get_by_role("button", name="Fixed size: 8x8, code 4").click()
+    assert page.inner_text(".pb-count") == "Code 4 of 5" and page.locator(".pb-lane").count() == 8
+    secret = final.standings(live=True).rounds[0].secrets[3]
+    assert page.locator(".pb-secret .pb-peg").all_inner_texts() == list(map(str, secret))
+    page.get_by_role("button", name="Teams").click()
+    for team in "Peg Legs", MARKUP:
+        page.get_by_role("dialog").get_by_text(team).click()
+    look(page, "phone-teams")
+    press(page, "n", "Escape")  # the show's keys do nothing in a menu
+    assert set(page.locator(".pb-lane .pb-name").all_inner_texts()) == {"Peg Legs", MARKUP}
+    assert page.inner_text(".pb-count") == "Code 4 of 5" and page.locator(".pb-standing").count() == 8
+    look(page, "phone-boards")
+
+
+def test_no_number_or_order_on_the_stage_leads_to_a_hidden_rank(final):
+    finalists = final._schedule(live=True).entrants
+    numbers = [each.number for each in finalists]
+    assert numbers != sorted(numbers)
+    renumbered = [replace(each, number=each.number + 10) for each in finalists]
+    assert public_names(final._course, renumbered) == final.standings(live=True).names
+
+
+def test_a_live_replay_gives_no_id_and_no_teams_code(final):
+    with pytest.raises(UserError, match="There are: .*Student One") as refusal:
+        final.replay("nobody", live=True)
+    assert not re.search("s1024|s2048", str(refusal.value))
+    lanes = final.replay("Bayes Watch", "s1024", round="10x10", live=True).view()["lanes"]
+    assert [(lane["name"], lane["bug"]) for lane in lanes] == [
+        ("Bayes Watch", "Crashed"),
+        ("Student One", ""),
+    ]
 
 
 @contextmanager

@@ -27,7 +27,7 @@ def element_of(page, book, cell_id):
     return page.locator(".jp-Notebook .jp-Cell").nth(book["cells"].index(cell(book, cell_id)))
 
 
-def test_an_interrupt_stops_the_later_cells_and_the_notebook_opens_the_stage(lab, shared_course):
+def test_the_notebook_can_be_interrupted_opens_the_stage_and_shows_no_result_unasked(lab, shared_course):
     from playwright.sync_api import expect
 
     page, url = lab
@@ -56,6 +56,11 @@ live = { finalists = 3, fixed_codes = 2, sizes = ["16x16"], learning_codes = 1 }
     open_notebook(page, url, "course/tournament.ipynb")
     page.evaluate("() => { jupyterapp.commands.execute('notebook:run-all-cells') }")
     full = element_of(page, book, "full")
+    expect(full).to_contain_text(re.compile(r"[1-9]\d* games so far"))
+    expect(full.locator(".standings")).to_be_hidden()
+    full.get_by_text("The standings so far").click()
+    expect(full.locator(".standings .status")).not_to_have_text(full.locator(".status").inner_text())
+    expect(full.locator(".standings")).to_be_visible()  # it has changed, and is still open
     expect(full).to_contain_text(re.compile(r"Entry \d\s*([1-9]|1\d) of ([1-9]|1\d)\D"))
     look(page, "tournament-under-way")
     run_command(page, "notebook:interrupt-kernel")
@@ -73,17 +78,30 @@ live = { finalists = 3, fixed_codes = 2, sizes = ["16x16"], learning_codes = 1 }
     stage = opened.value
     expect(stage.locator("main")).to_contain_text("the finalists")
     expect(page.locator(".jp-InputPrompt", has_text="*")).to_have_count(0)
-    expect(live).not_to_contain_text("Pegs")
     look(page, "tournament-link")
     stage.reload()
     expect(stage.locator("main")).to_contain_text("the finalists")
-    for _ in range(25):
-        stage.keyboard.press("n")
+    stage.keyboard.press("c")
+    with stage.expect_response(lambda reply: reply.request.method == "POST"):
+        stage.get_by_role("button", name="The podium").click()
     expect(stage.locator(".pb-podium")).to_contain_text("$Blue$ <i>Pegs")
-    stage.close()
 
-    expect(run_cell(page, book, "replay").get_by_role("slider")).to_be_visible()
-    notes = run_cell(page, book, "notes")
-    expect(notes.get_by_text("click to open")).to_be_visible()
-    expect(notes.get_by_text("the teams' reports go to")).to_be_hidden()
+    run_command(page, "notebook:run-all-cells")  # as on the day, after this rehearsal
+    expect(full).to_contain_text("Red Pegs")
+    expect(stage.locator("main")).to_contain_text("the finalists")
+    stage.close()
+    replay, notes = element_of(page, book, "replay"), element_of(page, book, "notes")
+    expect(replay.get_by_role("button", name="Show the replay")).to_be_visible()
+    expect(element_of(page, book, "marks")).to_contain_text("'Red Pegs' is named after no team")
+    outputs = page.locator(".jp-Notebook .jp-Cell-outputArea")
+    assert not re.search("Pegs|reports go to", "".join(outputs.all_inner_texts()))
+    assert outputs.locator("img").count() == 0
+    look(page, "tournament-run-all")
+    notes.get_by_text("click to open").click()
+    expect(notes.get_by_text("the teams' reports go to")).to_be_visible()
+    replay.get_by_role("button", name="Show the replay").click()
+    expect(replay.get_by_role("slider")).to_be_visible()
+    expect(replay.locator("img")).to_be_hidden()
     look(page, "tournament-replay")
+    full.get_by_text("click to open").click()
+    expect(full.get_by_text("Red Pegs").first).to_be_visible()

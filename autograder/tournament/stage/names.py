@@ -7,14 +7,17 @@ from autograder.tournament.roll import facts_of
 
 
 def public_names(course: Course, finalists: list[Entrant]) -> dict[str, str]:
-    """By the entry's name. One that is named after a student's id gets the student's name, or a number."""
+    """By the entry's name. One that is named after a student's id gets the student's name, or a number.
+
+    That number is its place among these finalists. The entry's own number would lead to its rank.
+    """
     facts = facts_of(course)
     known = dict.fromkeys(students(facts), "")
     known |= {each.id: f"{each.first_name} {each.last_name}".strip() for each in facts.students.values()}
     names: dict[str, str] = {}
-    for each in finalists:
-        name = public_name(each.name, each.number, known)
-        names[each.name] = f"{name} ({each.number})" if name in names.values() else name  # a namesake
+    for place, each in enumerate(finalists, start=1):
+        name = public_name(each.name, place, known)
+        names[each.name] = f"{name} ({place})" if name in names.values() else name  # a namesake
     return names
 
 

@@ -51,7 +51,7 @@ def paced(lengths: Sequence[int], stride: int) -> list[int]:
 def _lane(game: Game, steps: list[int], on_boards: bool) -> dict[str, Any]:
     lane: dict[str, Any] = {"guesses": len(game.guesses), "solved": game.solved}
     if not game.solved:
-        lane["loss"] = next((kind for words, kind in KINDS_OF_LOSS.items() if words in game.reason), "Lost")
+        lane["loss"] = kind_of_loss(game.reason)
     if on_boards:
         ends = {min(count, len(game.guesses)) for count in steps}
         seen = {index for end in ends for index in range(max(end - MOST_ROWS, 0), end)}
@@ -61,6 +61,10 @@ def _lane(game: Game, steps: list[int], on_boards: bool) -> dict[str, Any]:
     else:
         lane["found"] = pegs_found(game)
     return lane
+
+
+def kind_of_loss(reason: str) -> str:
+    return next((kind for words, kind in KINDS_OF_LOSS.items() if words in reason), "Lost")
 
 
 def pegs_found(game: Game) -> list[tuple[int, int]]:

@@ -19,7 +19,7 @@ from autograder.commands.collect import collect
 from autograder.commands.grade import grade
 from autograder.commands.roster import import_roster
 from autograder.course import Course, UserError
-from autograder.tournament import executors
+from autograder.tournament import executors, series
 from autograder.tournament.display import Display
 from autograder.tournament.entries import entrants, handed_in
 from autograder.tournament.event import Event
@@ -136,8 +136,26 @@ def test_a_later_hand_in_changes_no_result_and_a_replay_shows_the_games(played, 
         before[lane["name"]]["4x4"][1].guesses for lane in lanes
     ]
     assert lanes[0]["guesses"][-1] == lanes[1]["guesses"][-1]
-    with pytest.raises(ValueError, match="there is no entry 'nobody'"):
-        event.replay("nobody")
+
+
+@pytest.mark.parametrize(
+    ("names", "options", "words"),
+    [
+        (["nobody"], {}, "there is no entry 'nobody'"),
+        ([["good", "hangs"]], {}, "there is no entry"),
+        ([], {}, "give 1 to 6 entries"),
+        (["good"], {"round": "9x9"}, "there is no round '9x9'. There are: fixed, 2x3"),
+        (["good"], {"round": [3, 5]}, "there is no round"),
+        (["good"], {"game": "2"}, "the games 1 to 12, and no game '2'"),
+        (["good"], {"game": 0}, "no game 0"),
+        (["quitter"], {"round": "4x4"}, "quitter has played no games in the round 4x4"),
+        (["empty"], {}, "empty has played no games"),
+    ],
+)
+def test_a_replay_that_cannot_be_shown_says_why_with_no_traceback(played, names, options, words):
+    with pytest.raises(UserError, match=words) as refusal:
+        Event("dry-run-2", course=played[0]).replay(*names, **options)
+    assert refusal.value._render_traceback_() == [str(refusal.value)]
 
 
 def project(source):
@@ -156,10 +174,9 @@ def test_a_term_from_the_dry_run_to_the_marks(new_course):
     dry_run.play()
     assert dry_run.penalties() == {"Bees": 5, "Cats": 5, "Dogs": 5}
     assert "No player was handed in" in (dry_run.home / "reports/Dogs-4.html").read_text(encoding="utf-8")
-    assert (
-        "Bees loses 2 points"
-        in run("pegboard", course, "tournament", "--event=dry-run-1", "--penalty", "Bees", "2").stdout
-    )
+    penalty = ("pegboard", course, "tournament", "--event=dry-run-1", "--penalty", "Bees")
+    assert "a penalty is from 0 to 5 points, not 'abc'" in run(*penalty, "abc").stderr
+    assert "Bees loses 2 points" in run(*penalty, "2").stdout
 
     renamed = roster.replace("Ants", "Aardvarks").replace("Bees", "Badgers")
     import_roster(course, write_files(course.root, {"roster.csv": renamed}) / "roster.csv")
@@ -170,6 +187,10 @@ def test_a_term_from_the_dry_run_to_the_marks(new_course):
     assert "Entry 1" in sealed and not any(
         team in sealed + final.notes() for team in ("Aardvarks", "Badgers", "Cats")
     )
+    for entry in final.standings().overall:
+        assert "ZeroDivision" not in repr(final.replay(entry))
+        with pytest.raises(UserError, match="^the live programme of final has not been played$"):
+            final.replay(entry, live=True)
     assert final.standings().rounds[0].secrets != dry_run.standings().rounds[0].secrets
     assert final.reveal() == ["Aardvarks", "Badgers"]
     podium = final.play_live()
@@ -185,6 +206,8 @@ def test_a_term_from_the_dry_run_to_the_marks(new_course):
     hand_in(course, "b1", project(player()), "06-project")  # a rewrite after the final
     assert grade(course, "06-project")[1] and marks()["b1"] == 6.33
 
+    feedback = (course.folder("feedback", "b1", "06-project") / "player.html").read_text("utf-8")
+    assert "Rank 2 of 3 at the final: 3.33 of 5. A player that runs: 3 of 5, since" in feedback
     [page] = final.home.glob("reports/Badgers-*")
     assert "Rank 2 of 3" in page.read_text("utf-8") and "Points: 6.33 of 10" in page.read_text("utf-8")
     assert "mark is now 7.83" in dry_run.set_penalty("Bees", 0.5)
@@ -321,6 +344,11 @@ def test_a_cluster_that_dies_stops_the_run_with_its_cause(
     with dask_cluster(tmp_path) as (address, processes):
         course = new_course(FIXED_ONLY + f'dask = "{address}"\n')
         event = Event("trial", write_files(course.root / "entries", SLOW), course=course)
+
+        with monkeypatch.context() as patch, pytest.raises(UserError, match="worker at .* another version"):
+            patch.setattr(series, "kit_digest", lambda: "of another version")
+            event.play()
+        assert not list(event.home.rglob("*.scores.json"))
 
         def kill_once_a_series_is_saved(_display, _standings):
             if list(event.home.rglob("*.scores.json")):
