@@ -41,6 +41,10 @@ MACROS = {
     "hbox": r"\text{#1}",
     "LaTeX": r"\text{LaTeX}",
     "TeX": r"\text{TeX}",
+    "textnormal": r"\text{#1}",
+    "pmb": r"\boldsymbol{#1}",
+    "dotsc": r"\ldots",
+    "dotsb": r"\cdots",
 }
 REWRITTEN = {
     r"\\(begin|end)\{(align|gather|multline|equation)\}": r"\\\1{\2*}",
@@ -49,7 +53,15 @@ REWRITTEN = {
     r"\\begin\{eqnarray\*?\}": r"\\begin{darray}{rcl}",
     r"\\end\{eqnarray\*?\}": r"\\end{darray}",
     r"\\(begin|end)\{smallmatrix\}": r"\\\1{matrix}",
-    r"\\label\{[^{}]*\}|\\(tiny|small|normalsize|[lL]arge|LARGE|[hH]uge)(?![a-zA-Z])": " ",
+    r"(\\(?:left|right|[bB]igg?[lr]?))\s*<": r"\1\\langle ",
+    r"(\\(?:left|right|[bB]igg?[lr]?))\s*>": r"\1\\rangle ",
+    r"\\hspace\*": r"\\hspace",
+    # These only adjust the look, and are left out.
+    r"(?<=\\\\)\[\s*-?[\d.]+\s*[a-z]{2}\s*\]": " ",
+    r"\\(label|require|href|colorbox)\{[^{}]*\}": " ",
+    r"\\(text)?color\{(?!(red|green|blue|orange|purple|gray)\})[^{}]*\}": " ",
+    r"\\(tiny|small|(script|footnote|normal)size|[lL]arge|LARGE|[hH]uge)(?![a-zA-Z])": " ",
+    r"\\(smash|strut|hfill|(no|allow)break|(math)?[lrc]lap)(?![a-zA-Z])": " ",
     r"\\DeclareMathOperator(\*?)\s*\{?(\\[a-zA-Z]+)\}?\s*\{([^{}]*)\}": r"\\def\2{\\operatorname\1{\3}}",
 }
 NEW_COMMAND = re.compile(r"\\(?:re)?newcommand\s*\{?(\\[a-zA-Z]+)\}?\s*(?:\[(\d)\])?\s*")
@@ -92,7 +104,8 @@ def formula_html(found: re.Match[str], definitions: tuple[str, ...] = ()) -> str
         )
     except LatexError:
         return f"<code>{escape(found[0])}</code>"
-    return _CLEANER.clean(mathml)
+    # The converter makes room for equations' numbers, which pushes a long row's last column off the page.
+    return _CLEANER.clean(re.sub(r' style="width: (50|100)%"', "", mathml))
 
 
 def _tex(found: re.Match[str]) -> str:

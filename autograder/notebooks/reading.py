@@ -95,7 +95,7 @@ def _cell(raw: dict[str, Any]) -> Cell:
 
 def safe_output(raw: dict[str, Any]) -> dict[str, Any] | None:
     if raw.get("output_type") == "stream":
-        return {"output_type": "stream", "name": "stdout", "text": _shortened(_text(raw.get("text")))}
+        return {"output_type": "stream", "name": "stdout", "text": _shortened(_printed(raw.get("text")))}
     if raw.get("output_type") == "error":
         error = f"{_text(raw.get('ename'))}: {_text(raw.get('evalue'))}"
         return {"output_type": "stream", "name": "stderr", "text": _shortened(error)}
@@ -130,10 +130,18 @@ def _shortened(text: str) -> str:
     return text if len(text) <= MOST_SHOWN else text[:MOST_SHOWN] + "\n... (shortened)"
 
 
+def _printed(value: object) -> str:
+    """Of a line that was printed over again and again, as a progress bar is, only the last state shows."""
+    return "\n".join(line.rstrip("\r").rpartition("\r")[2] for line in _joined(value).split("\n"))
+
+
 def _text(value: object) -> str:
+    return _joined(value).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _joined(value: object) -> str:
     parts = value if isinstance(value, list) else [value]
-    text = "".join(part for part in parts if isinstance(part, str))
-    return text.replace("\r\n", "\n").replace("\r", "\n").encode(errors="replace").decode()
+    return "".join(part for part in parts if isinstance(part, str)).encode(errors="replace").decode()
 
 
 def _table(value: object) -> dict[str, Any]:

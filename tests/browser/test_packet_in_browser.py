@@ -18,7 +18,8 @@ from autograder.commands.roster import import_roster
 from autograder.course import Course
 from autograder.demo.made_up import USED_UP
 from browsing import chromium_page, look
-from classroom import cell, code_cell, games, gradebook_of, outcomes_of, write_files
+from classroom import cell, code_cell, games, gradebook_of, outcomes_of, replaced, write_files
+from report_cells import report_cells
 
 STUDENTS = ("student-01", "student-02", "student-03")
 SCRIPT = "document.title='ran'"
@@ -51,6 +52,15 @@ def with_markup():
     return files
 
 
+def with_a_report():
+    """A wrong answer, beside the tables and formulas that a report has."""
+    files = games({USED_UP: "pass"})
+    cells = files["mastermind.ipynb"]["cells"]
+    place = cells.index(cell(files["mastermind.ipynb"], "mastermind"))
+    cells[place:place] = report_cells()
+    return files
+
+
 @pytest.fixture(scope="module")
 def browser():
     with chromium_page() as first:
@@ -62,7 +72,7 @@ def graded(browser, shared_course):
     root = shared_course.root
     write_files(root, {"roster.csv": "\n".join(["id", *STUDENTS])})
     import_roster(shared_course, root / "roster.csv")
-    for student, files in zip(STUDENTS, [games(), games({USED_UP: "pass"}), with_markup()], strict=True):
+    for student, files in zip(STUDENTS, [games(), with_a_report(), with_markup()], strict=True):
         write_files(root / "download" / student, files)
     collect(shared_course, "01-games", root / "download")
     assert grade(shared_course, "01-games")[1]
@@ -225,13 +235,17 @@ def test_whatever_two_markers_press_in_turn_the_record_has_what_their_packets_sh
     keys = [*"1234f0x+-ujjk", "Control+z", "Control+y", "comment", "item"]
     shown = """() => studentsFor(packet.questions[0]).map((each) => markOf(packet.questions[0], each))
         .map((mark) => [pointsOf(packet.questions[0], mark), commentOf(packet.questions[0], mark) || null])"""
+    lesson = unmarked.released("01-games")["lingo"]
+    lesson.write_text(replaced(lesson.read_text("utf-8"), {"Structure | 2": "Structure | 1 to 2"}), "utf-8")
     dice = random.Random(1)
     with browser.new_context() as one, browser.new_context() as two:
         pages = [one.new_page(), two.new_page()]
         for turn in range(int(os.environ.get("PEGBOARD_TEST_TURNS", 3))):
             page = reopened(dice.choice(pages) if turn > 1 else pages[turn], unmarked)
             assert list(map(tuple, page.evaluate(shown))) == lingo_marks(unmarked)
-            for key in ["f", *dice.choices(keys, k=12)]:
+            press(page, "f 1")  # which steps the first item down a level
+            assert points_of(page)[0] == "4"
+            for key in dice.choices(keys, k=12):
                 if key == "comment":
                     press(page, "c w Escape")
                 elif key == "item":
@@ -266,6 +280,21 @@ def test_a_browser_that_keeps_nothing_says_so_and_still_saves(page, tmp_path):
     press(page, "f")
     assert page.is_visible("#not-stored")
     assert [row["points"] for row in rows_of(saved(page, tmp_path / "marks.csv"))] == ["5"]
+
+
+def test_no_table_or_formula_is_cut_off_on_a_laptop(page, graded):
+    cut_off = """() => [...document.querySelectorAll(".rendered :is(td, th, mtext, mi)")].filter((node) =>
+        node.getBoundingClientRect().right > node.closest(".rendered").getBoundingClientRect().right + 1
+        || node.scrollWidth > node.clientWidth + 3).map((node) => node.textContent)"""
+    page.set_viewport_size({"width": 1280, "height": 720})
+    press(page, "] j")
+    with page.context.new_page() as feedback:
+        feedback.goto((graded.folder("feedback", "student-02", "01-games") / "mastermind.html").as_uri())
+        feedback.set_viewport_size(page.viewport_size)
+        for each in page, feedback:
+            assert each.get_by_text("banned-colors").count() == 2 and each.locator("mtable").count() > 5
+            assert each.get_by_text("0.012345").count() == 6
+            assert each.evaluate(cut_off) == []
 
 
 def test_names_can_be_hidden(page):

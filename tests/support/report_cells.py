@@ -21,7 +21,7 @@ $$\begin{aligned} E[n] &= \sum_{i=1}^{k} \frac{|S_i|^2}{|S|} \\ &\le \max_i |S_i
 So
 \begin{align}
 a_1 &= b * c \\
-d &= e * f \tag{2}
+d &= e * f && \text{by the master theorem} \tag{2}
 \end{align}
 and $ x_i $ with $y_j$.
 %%

@@ -30,6 +30,24 @@ def test_every_formula_of_a_report_is_drawn():
     assert texts(pages[10], "code") == ["$HOME and $PATH", "price = '$1 and $2'"]
 
 
+@pytest.mark.parametrize(
+    ("tex", "shown"),
+    [
+        (r"\begin{cases} a & b \\[4pt] c & d \end{cases}", "{abcd\u2063"),
+        (r"\begin{aligned} a \\ [b] \end{aligned}", "a[b]"),
+        (r"\left< a \right> \color{#f00}{b} \textcolor{darkgreen}{c}", "⟨a⟩bc"),
+        (r"\require{cancel} \smash{a} \hfill \scriptsize \mathclap{b} \dotsc", "ab..."),
+    ],
+)
+def test_what_only_adjusts_a_formulas_look_is_not_shown_as_text(tex, shown):
+    assert texts(markdown_html(f"$${tex}$$"), "math") == [shown]
+
+
+def test_a_progress_bar_shows_its_last_state():
+    printed = {"output_type": "stream", "text": ["10%\r50%", "\r100%\r\n", "mean 7.1\r"]}
+    assert safe_output(printed)["text"] == "100%\nmean 7.1"
+
+
 def test_each_kind_of_display_is_kept_and_drawn():
     outputs = [each for cell in report_cells() for each in cell.get("outputs", [])]
     markdown, math, latex, html, inline_svg, svg, data, table = (

@@ -122,8 +122,24 @@ function drawWork() {
     const advice = "Nothing was written here. Press W to look through the whole hand-in.";
     byId("answer").replaceChildren(element("p", { className: "empty" }, advice));
   }
+  byId("answer").querySelectorAll("table").forEach(continueBelow);
   byId("work").scrollTop = 0;
   if (showsAll) drawn.get(wanted[0])?.scrollIntoView({ block: "start" });
+}
+
+// The columns that don't fit go into a table below, which repeats the columns that name the rows.
+function continueBelow(table) {
+  if (!table.rows.length || table.querySelector("[colspan], [rowspan], table")) return;
+  const cells = [...table.rows[table.rows.length - 1].cells];
+  const edge = table.closest(".rendered").getBoundingClientRect().right;
+  const naming = cells.findIndex((cell) => cell.matches("td")) + 1;
+  const fitting = cells.findIndex((cell) => cell.getBoundingClientRect().right > edge);
+  if (fitting <= naming) return;
+  const rest = table.cloneNode(true);
+  for (const row of table.rows) [...row.cells].slice(fitting).forEach((cell) => cell.remove());
+  for (const row of rest.rows) [...row.cells].slice(naming, fitting).forEach((cell) => cell.remove());
+  table.after(rest);
+  continueBelow(rest);
 }
 
 function drawBlock([label, source, ...outputs]) {
