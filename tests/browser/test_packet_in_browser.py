@@ -69,7 +69,8 @@ def browser():
 
 @pytest.fixture(scope="module")
 def graded(browser, shared_course):
-    root = shared_course.root
+    root, lesson = shared_course.root, shared_course.released("01-games")["lingo"]
+    lesson.write_text(replaced(lesson.read_text("utf-8"), {"Structure | 2": "Structure | 1 to 2"}), "utf-8")
     write_files(root, {"roster.csv": "\n".join(["id", *STUDENTS])})
     import_roster(shared_course, root / "roster.csv")
     for student, files in zip(STUDENTS, [games(), with_a_report(), with_markup()], strict=True):
@@ -138,7 +139,7 @@ def test_marks_given_by_keyboard_reach_formgrader_the_feedback_the_export_and_th
     type_in(page, '=1+1 is "très" <b>clear</b>', then="Control+Enter")
     press(page, "4")
     assert points_of(page) == ["4", "4", "4"]
-    press(page, "e" + " Tab" * 4)  # past the three criteria's points, and the new item's text
+    press(page, "e" + " Tab" * 3)  # past the points of the criteria without levels, and the new item's text
     type_in(page, "-1,5", then="Enter")
     assert points_of(page) == ["4", "3.5", "3.5"]
     press(page, "k")
@@ -235,8 +236,6 @@ def test_whatever_two_markers_press_in_turn_the_record_has_what_their_packets_sh
     keys = [*"1234f0x+-ujjk", "Control+z", "Control+y", "comment", "item"]
     shown = """() => studentsFor(packet.questions[0]).map((each) => markOf(packet.questions[0], each))
         .map((mark) => [pointsOf(packet.questions[0], mark), commentOf(packet.questions[0], mark) || null])"""
-    lesson = unmarked.released("01-games")["lingo"]
-    lesson.write_text(replaced(lesson.read_text("utf-8"), {"Structure | 2": "Structure | 1 to 2"}), "utf-8")
     dice = random.Random(1)
     with browser.new_context() as one, browser.new_context() as two:
         pages = [one.new_page(), two.new_page()]
