@@ -1,4 +1,4 @@
-"""The command that looks for copied answers."""
+"""The commands for work that may not be the student's own: likeness, and a quiz on their code."""
 
 from pathlib import Path
 
@@ -25,3 +25,16 @@ def similar(options: Options) -> Ending:
     from autograder.commands.similar import similar
 
     return similar(Course.here(), options.assignment, options.out, options.against), True
+
+
+@group.command(
+    ASSIGNMENT,
+    argument("--out", type=Path, required=True, metavar="DIR", help="where to write the sheets and the key"),
+    argument("--by", metavar="COLUMN", help="sort the sheets by a roster's column, such as section"),
+    argument("--sample", type=int, metavar="N", help="only N students, picked at random, as for orals"),
+)
+def quiz(options: Options) -> Ending:
+    """Write a five-minute paper quiz for each student, on the code that they handed in."""
+    from autograder.commands.quiz import write_quiz
+
+    return write_quiz(Course.here(), options.assignment, options.out, options.by, options.sample)

@@ -76,7 +76,7 @@ FAULTS = {
     "nothing is used up": (_rewriting(ast.Expr, r"\w+\.remove\(.*", "pass"), {"matched twice", "exact last"}),
     "return for print": (_rewriting(ast.Expr, r"print\((f?'You [^,]*)\)", r"return \1"), {"returned"}),
     "two spaces": (_rewriting(ast.Constant, r"'You won in(.*)", r"'You  won in\1"), set()),
-    "a count goes up by 2": (_rewriting(ast.AugAssign, r"(.*) \+= 1", r"\1 += 2"), {"loop"}),
+    "a count goes up by 2": (_rewriting(ast.AugAssign, r"(.*) \+= 1", r"\1 += 2"), {"loop", "matched twice"}),
     "a count stands still": (_rewriting(ast.AugAssign, r".* \+= 1", "pass"), {"loop"}),
     "a count starts at 1": (_rewriting(ast.Assign, r"(\w+) = 0", r"\1 = 1"), set()),
     "a count is kept": (

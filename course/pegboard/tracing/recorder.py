@@ -128,9 +128,9 @@ class Recorder:
 
     def _record(self, event: Event, frame: FrameType, value: object = None) -> None:
         call = self._stack[-1]
-        variables = dict(_variables(call.frame))
+        variables = dict(variables_in(call.frame))
         if frame is not call.frame:
-            variables |= _variables(frame)
+            variables |= variables_in(frame)
         step = Step(
             event,
             tuple(each.name for each in self._stack[-MOST_CALLS:]),
@@ -184,7 +184,7 @@ class _Screen(io.BufferedIOBase):
         return len(data)
 
 
-def _variables(frame: FrameType) -> Iterator[tuple[str, object]]:
+def variables_in(frame: FrameType) -> Iterator[tuple[str, object]]:
     """A frame's variables and the global ones that it uses. A student's object gives its attributes."""
     own = {} if frame.f_code.co_name == "<module>" else frame.f_locals
     used = [(name, frame.f_globals[name]) for name in frame.f_code.co_names if name in frame.f_globals]

@@ -1,0 +1,79 @@
+"""`pegboard quiz`: a paper quiz for each student, on the code that they handed in."""
+
+from collections import defaultdict
+from pathlib import Path
+from random import Random
+
+from autograder.commands.opening import opened
+from autograder.course import Course, UserError
+from autograder.lms.columns import HEADINGS, key_of
+from autograder.marks.parties import teams
+from autograder.quiz.making import Work, quizzes
+from autograder.quiz.pages import FILES, Sheet, as_text, write_pages
+from autograder.quiz.programs import Lesson
+from autograder.record.facts import Described
+from autograder.record.index import Facts
+from pegboard.checks.report import printable
+
+
+def write_quiz(
+    course: Course, assignment: str, out: Path, by: str | None = None, sample: int | None = None
+) -> tuple[str, bool]:
+    """Return the report, and whether every hand-in could be run."""
+    lesson = Lesson(course, assignment)
+    if not lesson.model_answers:
+        raise UserError(f"{assignment} has no answer cell with code, so there is nothing to ask about")
+    if sample is not None and sample < 1:
+        raise UserError("--sample takes the number of students, which is at least 1")
+    if out.is_file():
+        raise UserError(f"{out} is a file: --out names a folder, which gets {', '.join(FILES)}")
+    with opened(course, assignment) as session:
+        facts, folders = session.facts, course.folders("submitted", assignment)
+        parties = session.outcomes[assignment]
+        works = [Work(folders[each.id], each.members) for each in parties if each.id in folders]
+        if not works:
+            raise UserError(f"there are no hand-ins for {assignment}: run `pegboard collect` first")
+        groups = _groups(facts, by) if by else {}
+        authors = sorted(author for work in works for author in work.authors)
+        missing = sorted({member for each in parties for member in each.members}.difference(authors))
+        if sample:
+            rng = Random(course.seed_for(f"quiz sample {assignment}"))
+            authors, missing = rng.sample(authors, len(authors))[:sample], []
+        made = quizzes(lesson, [work for work in works if set(work.authors) & set(authors)])
+    places = {student: place for place, student in enumerate(facts.students)}
+    authors.sort(
+        key=lambda each: (not groups.get(each), groups.get(each, ""), places.get(each, len(places)), each)
+    )
+    names = {each: student.name for each, student in facts.students.items()}
+    sheets = [
+        Sheet(each, names.get(each, each), groups.get(each, ""), made[each].questions)
+        for each in authors
+        if made[each].questions
+    ]
+    left_out = {each: made[each].problem for each in authors if made[each].problem}
+    write_pages(out, assignment, sheets, left_out | dict.fromkeys(missing, "Nothing was handed in."))
+
+    lines = [f"Sheets: {len(sheets)}. Print {out / FILES[0]}, and mark with {out / FILES[1]}."]
+    lines += [f"No sheet for {student}: {why}" for student, why in left_out.items()]
+    lines += [f"No sheet, as they handed in nothing: {', '.join(missing)}."] if missing else []
+    alike = defaultdict(list)
+    for sheet in sheets:
+        alike[frozenset(map(as_text, sheet.questions))].append(sheet.student)
+    for students in (each for each in alike.values() if len(each) > 1):
+        lines.append(f"The same questions, as their code allows few others: {', '.join(students)}.")
+    return printable("\n".join(lines)), not any(made[each].is_our_fault for each in authors)
+
+
+def _groups(facts: Facts, column: str) -> dict[str, str]:
+    """Each student's value in a roster's column."""
+    key, described = key_of(column), facts.all_latest(Described)
+    values = {each.student: each.columns[key] for each in described if key in each.columns}
+    if not values and key in HEADINGS["team"]:
+        values = {member: team.name for team in teams(facts) for member in team.members}
+    if not values:
+        known = sorted({name for each in described for name in each.columns} | {"team" for _ in teams(facts)})
+        raise UserError(
+            f"no roster had a column {column!r:.100}. Import one that has it, with `pegboard roster FILE`."
+            + (f" There are: {', '.join(known)}" if known else "")
+        )
+    return values
