@@ -122,9 +122,8 @@ def _fits(question: Question, chosen: list[Offer], taken: Sequence[Question]) ->
     earlier = [each.question for each in chosen]
     room = ROWS - sum(map(_rows, earlier)) - LEAST_ROWS * (QUESTIONS - 1 - len(earlier))
     is_repeat = any((each.code, each.answer) == (question.code, question.answer) for each in earlier)
-    is_repeat |= (
-        sum((each.function, _gist(each)) == (question.function, _gist(question)) for each in earlier) > 1
-    )
+    gists = {(each.function, _gist(each)) for each in [*earlier, question]}
+    is_repeat |= len(gists) < len(earlier)  # one question may come twice with other values, but no more
     return _rows(question) <= room and not is_repeat and question not in taken
 
 

@@ -105,9 +105,13 @@ ANSWERS = {
     "crash": with_loop(
         "for place in range(len(numbers)):", "if numbers[place + 1] > limit:", "    total += numbers[place]"
     ),
-    "sets": with_loop("for word in {f'n{each}' for each in numbers}:", "total += int(word[1:])"),
+    "sets": with_loop(
+        "for word in {f'n{each}' for each in numbers}:",
+        "if int(word[1:]) > limit:",
+        "    total += int(word[1:])",
+    ),
     "random": "import random\n"
-    + with_loop("for number in numbers:", "total += number * random.randint(1, 3)"),
+    + with_loop("for number in numbers:", "if number > random.randint(1, 9):", "    total += number"),
     # What `drop` does to the list can't be told from the lines of total_above.
     "helper": "def drop(items):\n    return items.pop()\n"
     + with_loop("for _ in range(len(numbers)):", "total += drop(numbers) * len(numbers)"),
