@@ -265,6 +265,7 @@ def test_the_command_serves_a_show_that_screens_share_and_that_survives_a_restar
     (event.home / "live/1").mkdir(parents=True)
     os.mkfifo(blocker := event.home / "live/1/.fixed.guesses.json.draft")
     page = new_page()
+    page.clock.install()
     with stage_command(course) as (process, url):
         page.goto(url)
         press(page, "Space", "Space", "Space")
@@ -277,6 +278,8 @@ def test_the_command_serves_a_show_that_screens_share_and_that_survives_a_restar
 
     with stage_command(course) as (process, again):
         assert again == url
+        expect(page.locator("main")).not_to_contain_text("Being played now")
+        page.clock.run_for(6000)
         expect(page.get_by_role("group", name="Ants")).to_contain_text("Guess")  # it goes on by itself
         press(page, "n", "ArrowLeft")
         expect(screen.locator("footer")).to_contain_text("Paused")

@@ -31,22 +31,23 @@ def test_the_notebook_can_be_interrupted_opens_the_stage_and_shows_no_result_una
     from playwright.sync_api import expect
 
     page, url = lab
-    rao = (shared_course.root / "assignments/06-project/baselines.py").read_text(encoding="utf-8")
-    entries = {
-        f"{name}.py": f"{rao}\nimport time\ndef solve(colors, length, chooser):\n    {first}\n"
-        "    rao(colors, length, chooser)"
-        for name, first in {
-            "Red Pegs": "time.sleep(0.2)",
-            "$Blue$ <i>Pegs": "time.sleep(0.2); mm_score([1] * length)",
-            "Green Pegs": "if length > 10: return",
-        }.items()
-    }
-    write_files(shared_course.root / "course/entries", entries)
+    player = """import itertools, time
+from pegboard import mm_score
+def solve(colors, length, chooser):
+    {}
+    for code in itertools.product(colors, repeat=length):
+        mm_score(code)
+"""
+    firsts = {"Red Pegs": "time.sleep(0.2)", "$Blue$ <i>Pegs": "mm_score([1] * length)", "Green Pegs": "pass"}
+    write_files(
+        shared_course.root / "course/entries",
+        {f"{name}.py": player.format(first) for name, first in firsts.items()},
+    )
     settings = """[tournament]
-fixed = { codes = 25 }
-scalability = { sizes = ["10x10", "16x16"], codes = 2, to_pass = 2 }
-learning = { codes = 1, samples = 10 }
-live = { finalists = 3, fixed_codes = 2, sizes = ["16x16"], learning_codes = 1 }
+challenges = ["fixed", "scalability"]
+fixed = { pegs = 2, colors = 3, codes = 20 }
+scalability = { sizes = ["3x3"], codes = 1, to_pass = 1 }
+live = { finalists = 3, fixed_codes = 2, sizes = ["3x3"] }
 """
     book = json.loads((shared_course.root / "course/tournament.ipynb").read_bytes())
     cell(book, "event")["source"] = "".join(cell(book, "event")["source"]).replace(

@@ -4,29 +4,11 @@ from statistics import fmean, stdev
 import matplotlib.pyplot as plt
 import pytest
 
-from pegboard import Chooser, Limits, all_codes, compare, mm_score, plot_comparison
+from pegboard import Chooser, Limits, all_codes, compare, plot_comparison
 from pegboard.experiments import margin
+from small_solvers import counting, hanging, only_zeros, remembering
 
 plt.switch_backend("agg")
-
-
-def counting(colors, length, chooser):
-    for code in all_codes(length, len(colors)):
-        mm_score(code)
-
-
-def remembering(colors, length, chooser):
-    for code in chooser.samples:
-        mm_score(code)
-
-
-def only_zeros(colors, length, chooser):
-    mm_score([0] * length)
-
-
-def hanging(colors, length, chooser):
-    while True:
-        pass
 
 
 @pytest.fixture(scope="module")

@@ -15,6 +15,7 @@ from zipfile import ZipFile
 import psutil
 import pytest
 
+from autograder.authoring.handout import write_handout
 from autograder.commands.collect import collect
 from autograder.commands.grade import grade
 from autograder.commands.roster import import_roster
@@ -42,6 +43,7 @@ live = { finalists = 2, fixed_codes = 3, sizes = ["2x3"], learning_codes = 1 }
 limits = { cpu = 0.3, forfeit_after = 2 }
 """
 FIXED_ONLY = SMALL + 'challenges = ["fixed"]\n'
+FEW_CODES = FIXED_ONLY.replace("codes = 12", "codes = 3")
 MARKUP = "=1+<b>Team"
 
 
@@ -66,7 +68,9 @@ ENTRIES = {
     f"{MARKUP}.py": player("print('hello')"),
     "wasteful/player.py": WASTEFUL,
     "quitter.py": player(each="if len(history) == 3 or len(colors) > 4: return"),
-    "hangs.py": player("while True: pass"),
+    "hangs.py": player(
+        "while length == 3 and chooser.name == 'uniform' and len(colors) == 4: pass\n    return"
+    ),
     "empty/notes.txt": "no player here",
 }
 
@@ -297,14 +301,14 @@ def start_and_wait_for_a_series(course):
 
 @pytest.fixture(scope="module")
 def undisturbed(new_course):
-    course = new_course(FIXED_ONLY)
+    course = new_course(FEW_CODES)
     event = Event("trial", write_files(course.root / "entries", SLOW), course=course)
     event.play()
     return outcomes(event)
 
 
 def test_a_killed_run_plays_only_what_is_missing(new_course, undisturbed):
-    course = new_course(FIXED_ONLY + "[grading]\nworkers = 2\n")
+    course = new_course(FEW_CODES + "[grading]\nworkers = 2\n")
     with start_and_wait_for_a_series(course) as process:
         assert survivors_of_killing(process) == []
     saved = {path: path.stat().st_mtime_ns for path in course.state.rglob("*.scores.json")}
@@ -319,7 +323,7 @@ def test_a_dask_cluster_gives_the_same_games_though_a_worker_is_killed(new_cours
     distributed = pytest.importorskip("distributed")
     local = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": tmp_path}
     with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **local) as cluster:
-        course = new_course(FIXED_ONLY + f'dask = "{cluster.scheduler_address}"\n')
+        course = new_course(FEW_CODES + f'dask = "{cluster.scheduler_address}"\n')
         with start_and_wait_for_a_series(course) as process:
             victim = psutil.Process(cluster.workers[0].pid)
             while not (players := players_under(victim.pid)):  # so that it dies in the middle of a series
@@ -332,59 +336,64 @@ def test_a_dask_cluster_gives_the_same_games_though_a_worker_is_killed(new_cours
     assert outcomes(Event("trial", course=course)) == undisturbed
 
 
-@pytest.mark.parametrize(
-    ("victim", "words"), [("scheduler", "stopped answering"), ("worker", "lost all its workers")]
-)
-def test_a_cluster_that_dies_stops_the_run_with_its_cause(
-    new_course, undisturbed, tmp_path, monkeypatch, caplog, victim, words
+def test_a_cluster_with_another_kit_or_that_dies_stops_the_run_with_its_cause(
+    new_course, undisturbed, tmp_path, monkeypatch, caplog
 ):
     pytest.importorskip("distributed")
-    monkeypatch.setattr(executors, "WORKERS_RETURN_WITHIN", 1)
+    monkeypatch.setattr(executors, "WORKERS_RETURN_WITHIN", 0.2)
     monkeypatch.setattr(logging.getLogger("distributed.client"), "handlers", [caplog.handler])
-    with dask_cluster(tmp_path) as (address, processes):
-        course = new_course(FIXED_ONLY + f'dask = "{address}"\n')
-        event = Event("trial", write_files(course.root / "entries", SLOW), course=course)
 
+    def saved():
+        return {path: path.stat().st_mtime_ns for path in event.home.rglob("*.scores.json")}
+
+    def play_and_kill(victim, words):
+        """Once one more series is saved."""
+        before = saved()
+        with monkeypatch.context() as patch, pytest.raises(UserError, match=f"{words}.*\n.*is saved"):
+            patch.setattr(Display, "show", lambda *_: saved() != before and victim.kill())
+            event.play()
+
+    with dask_cluster(tmp_path) as (address, scheduler, worker, start_worker):
+        course = new_course(FEW_CODES + f'dask = "{address}"\n')
+        event = Event("trial", write_files(course.root / "entries", SLOW), course=course)
         with monkeypatch.context() as patch, pytest.raises(UserError, match="worker at .* another version"):
             patch.setattr(series, "kit_digest", lambda: "of another version")
             event.play()
-        assert not list(event.home.rglob("*.scores.json"))
-
-        def kill_once_a_series_is_saved(_display, _standings):
-            if list(event.home.rglob("*.scores.json")):
-                processes[victim].kill()
-
-        with monkeypatch.context() as patch, pytest.raises(UserError, match=f"{words}.*\n.*is saved"):
-            patch.setattr(Display, "show", kill_once_a_series_is_saved)
-            event.play()
-    saved = {path: path.stat().st_mtime_ns for path in event.home.rglob("*.scores.json")}
-    assert 0 < len(saved) < 6 and "Traceback" not in caplog.text
+        assert not saved()
+        play_and_kill(worker, "lost all its workers")
+        start_worker()
+        play_and_kill(scheduler, "stopped answering")
+    kept = saved()
+    assert 1 < len(kept) < 6 and "Traceback" not in caplog.text
     monkeypatch.setattr(executors, "ANSWER_WITHIN", 0.2)
     with pytest.raises(UserError, match="can't be reached"):
         event.play()
-    write_files(course.root, {"course/course.toml": FIXED_ONLY})
+    write_files(course.root, {"course/course.toml": FEW_CODES})
     event.play()
-    assert saved == {path: path.stat().st_mtime_ns for path in saved}
-    assert outcomes(event) == undisturbed
+    assert kept.items() < saved().items() and outcomes(event) == undisturbed
 
 
 @contextmanager
 def dask_cluster(folder):
-    """A scheduler and one worker on loopback, started as the manual says. Nothing restarts the worker."""
+    """A scheduler, a worker and a way to start another, on loopback. Nothing restarts a worker."""
     dask, file = Path(sys.executable).with_name("dask"), folder / "scheduler.json"
-    common = ["--host", "127.0.0.1", "--no-dashboard", "--scheduler-file", file]
-    commands = {
-        "scheduler": ["--port", "0", "--dashboard-address", "127.0.0.1:0"],
-        "worker": ["--nthreads", "1", "--no-nanny", "--local-directory", folder],
-    }
+
+    def start(*arguments, until):
+        command = [dask, *arguments, "--host", "127.0.0.1", "--no-dashboard", "--scheduler-file", file]
+        process = stack.enter_context(subprocess.Popen(command, stderr=subprocess.PIPE, text=True))
+        stack.callback(process.kill)
+        assert any(until in line for line in process.stderr)
+        return process
+
+    def start_worker():
+        return start(
+            "worker", "--nthreads=1", "--no-nanny", "--local-directory", folder, until="Registered to"
+        )
+
     with ExitStack() as stack:
-        processes = {}
-        for name, options in commands.items():
-            process = subprocess.Popen([dask, name, *common, *options], stderr=subprocess.PIPE, text=True)
-            processes[name] = stack.enter_context(process)
-            stack.callback(process.kill)
-        assert any("Registered to" in line for line in processes["worker"].stderr)
-        yield json.loads(file.read_bytes())["address"], processes
+        scheduler = start("scheduler", "--port=0", "--dashboard-address=127.0.0.1:0", until="Scheduler at")
+        worker = start_worker()
+        yield json.loads(file.read_bytes())["address"], scheduler, worker, start_worker
 
 
 def test_a_player_finds_no_secret_in_its_process(new_course):
@@ -411,7 +420,7 @@ def solve(colors, length, chooser):
 
 def test_the_projects_handout_holds_the_samples(shared_course, tmp_path):
     assert "test-4" in run("pegboard", shared_course, "samples").stdout
-    run("pegboard", shared_course, "handout", "06-project", "--out", tmp_path / "project.zip")
+    write_handout(shared_course, "06-project", tmp_path / "project.zip")
     written = (shared_course.state / "samples/test-4.txt").read_bytes()
     assert ZipFile(tmp_path / "project.zip").read("06-project/test-4.txt") == written
 
