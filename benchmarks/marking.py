@@ -1,4 +1,4 @@
-"""Times `packets`, `report` and `similar` beside `pegboard grade`, and again for ten times the class.
+"""Times `packets` and `report` beside `pegboard grade`, and again for ten times the class.
 
 No two hand-ins are the same. Three in four are the answers in answers/, each under new names, and the rest
 have the demo's mistakes. The larger class is not graded. It gets copies of the smaller one's results, each
@@ -38,7 +38,6 @@ MARKERS = 6
 COMMANDS = {
     "packets": ["--out", "packets", "--split", str(MARKERS), "--all"],
     "report": ["--out", "report.html"],
-    "similar": ["--out", "similar"],
 }
 
 
@@ -105,10 +104,6 @@ def costs(course: Course) -> dict[str, Cost]:
     return {command: measured(course, command, *arguments) for command, arguments in COMMANDS.items()}
 
 
-def pairs_listed(course: Course) -> int:
-    return len((course.root / "similar/pairs.csv").read_bytes().splitlines()) - 1
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--size", type=int, default=300, help="of the class that is graded")
@@ -122,14 +117,13 @@ def main() -> None:
         for name, cost in small.items():
             share = cost.elapsed / grading.elapsed
             print(f"| `{name}` | {cost.elapsed:.1f} | {share:.0%} | {cost.cpu:.1f} |")
-        print(f"\n`similar` listed {pairs_listed(course):,} pairs.\n", flush=True)
+        print(flush=True)
         if options.times:
             larger = marked_class(Path(scratch, "large"), options.size * options.times)
             copy_results(course, larger)
             print(f"| At {options.size * options.times:,} hand-ins | CPU seconds | Ratio |\n|---|---|---|")
             for name, cost in costs(larger).items():
                 print(f"| `{name}` | {cost.cpu:.1f} | {cost.cpu / small[name].cpu:.1f} |")
-            print(f"\n`similar` listed {pairs_listed(larger):,} pairs.")
 
 
 if __name__ == "__main__":
