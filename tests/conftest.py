@@ -1,13 +1,14 @@
 import os
 import shutil
 import signal
+from datetime import UTC, datetime
 from functools import cache
 from unittest.mock import patch
 
 import pytest
 
 from autograder.commands import setting_up
-from autograder.course import Course
+from autograder.course import Course, clock
 from autograder.grading.confinement.choosing import KITS_OWN_CODE
 from hosts import host  # noqa: F401 (a fixture)
 
@@ -16,6 +17,18 @@ def pytest_configure():
     # A shell's background job ignores Ctrl-C and passes that on to the commands that tests interrupt.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     os.environ[KITS_OWN_CODE] = "1"  # so that the tests also run on a machine with no confinement
+
+
+@pytest.fixture(scope="session", autouse=True)
+def before_it_is_due():
+    """The tests' assignments are due on 1 June 2027."""
+    with patch.object(clock, "now", lambda: datetime(2027, 5, 1, tzinfo=UTC)):
+        yield
+
+
+@pytest.fixture
+def after_the_cutoff(monkeypatch):
+    monkeypatch.setattr(clock, "now", lambda: datetime(2027, 7, 1, tzinfo=UTC))
 
 
 @pytest.fixture(scope="session")

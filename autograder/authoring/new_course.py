@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 
-from autograder.authoring.building import LITTER, build
+from autograder.authoring.building import build
+from autograder.authoring.ignored_files import GITIGNORE
 from autograder.authoring.kit_files import (
     FOR_THE_TOURNAMENT,
     LIST,
@@ -55,7 +56,7 @@ def starting(folder: Path) -> Iterator[Course]:
     try:
         for name in "course", "source", "autograder/graders":
             (course.root / name).mkdir(parents=True)
-        write_file(course, ".gitignore", "\n".join(["/course/state/", *LITTER, ""]).encode())
+        write_file(course, ".gitignore", GITIGNORE.encode())
         yield course
         course.set_up()
         make_seed(course.state)

@@ -11,6 +11,7 @@ from pathlib import Path
 import nbformat
 
 from autograder.authoring.building import LITTER
+from autograder.authoring.ignored_files import renew_gitignore
 from autograder.authoring.kit_files import (
     FILES,
     FOLDERS,
@@ -45,7 +46,7 @@ def copy_course(old_folder: Path, folder: Path) -> tuple[Course, list[str]]:
             if old.graders(assignment).is_dir():  # even an empty folder says how it is graded
                 course.graders(assignment).mkdir(exist_ok=True)
         write_file(course, SETTINGS, settings.encode())
-        notes = _clear_tournament_notebook(course)
+        notes = [*_clear_tournament_notebook(course), *filter(None, [renew_gitignore(course)])]
     if dates:
         notes.append("\n  ".join([f"Set these again in {SETTINGS}, where they no longer apply:", *dates]))
     if left := _left_behind(old, course, old.root):

@@ -34,6 +34,7 @@ def without_dates(text: str) -> tuple[str, list[str]]:
     taken_out = []
     for assignment, terms in assignments.items():
         terms.pop("extensions", None)
+        taken_out += [f"{assignment}: sections"] if terms.pop("sections", None) else []
         for name in [name for name in TERM_DATES if name in terms]:
             item = terms[name]
             taken_out.append(f"{assignment}: {name} = {item.as_string()}")

@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from autograder.cli.declaring import ASSIGNMENT, Ending, Group, Options, argument
+from autograder.cli.declaring import ASSIGNMENT, DRY_RUN, Ending, Group, Options, argument
 from autograder.course import Course
 
 group = Group()
@@ -32,7 +32,8 @@ def new(options: Options) -> Ending:
 
 
 @group.command(
-    argument("--check", action="store_true", help="change nothing, and fail if a generated file has drifted")
+    argument("--check", action="store_true", help="change nothing, and fail if a generated file has drifted"),
+    DRY_RUN,
 )
 def build(options: Options) -> Ending:
     """Generate assignments/ and solutions/ from source/, and enter the assignments in the gradebook."""

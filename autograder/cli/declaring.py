@@ -36,6 +36,10 @@ def column_option(example: str) -> Argument:
 
 
 ASSIGNMENT = argument("assignment", metavar="ASSIGNMENT")
+DRY_RUN = argument(
+    "--dry-run", action="store_true", help="show what would happen to the marks, and keep nothing"
+)
+ENCODING = argument("--encoding", metavar="NAME", help="of a CSV file that is not Unicode, such as cp1250")
 
 
 @dataclass

@@ -1,6 +1,6 @@
 """Commands that grade hand-ins and show where the class stands."""
 
-from autograder.cli.declaring import ASSIGNMENT, Ending, Group, Options, argument
+from autograder.cli.declaring import ASSIGNMENT, DRY_RUN, Ending, Group, Options, argument
 from autograder.course import Course
 
 group = Group()
@@ -10,6 +10,7 @@ group = Group()
     ASSIGNMENT,
     argument("--student", metavar="ID", help="grade this hand-in again, and show its failing checks in full"),
     argument("--force", action="store_true", help="grade unchanged hand-ins too"),
+    DRY_RUN,
 )
 def grade(options: Options) -> Ending:
     """Grade the hand-ins on every core, and write their feedback. Fails if anyone needs attention."""
@@ -23,6 +24,7 @@ def grade(options: Options) -> Ending:
     argument(
         "--student", metavar="ID", help="show each hand-in of this student or team, and why it counts or not"
     ),
+    DRY_RUN,
 )
 def status(options: Options) -> Ending:
     """Show the class at a glance, or one student's hand-ins. Fails if anyone needs attention."""

@@ -2,7 +2,16 @@
 
 from pathlib import Path
 
-from autograder.cli.declaring import ASSIGNMENT, Ending, Group, Options, argument, column_option
+from autograder.cli.declaring import (
+    ASSIGNMENT,
+    DRY_RUN,
+    ENCODING,
+    Ending,
+    Group,
+    Options,
+    argument,
+    column_option,
+)
 from autograder.course import Course
 from autograder.lms.columns import named_columns
 from autograder.lms.systems import export_formats
@@ -16,12 +25,22 @@ group = Group()
     argument(
         "--no-team", action="append", default=[], metavar="TEXT", help="what the file has for 'in no team'"
     ),
+    argument("--assignment", help="the teams are for this assignment alone"),
+    ENCODING,
+    DRY_RUN,
 )
 def roster(options: Options) -> Ending:
     """Import students and teams from a CSV file or an Excel workbook."""
     from autograder.commands.roster import import_roster
 
-    return import_roster(Course.here(), options.file, named_columns(options.column), options.no_team), True
+    return import_roster(
+        Course.here(),
+        options.file,
+        named_columns(options.column),
+        options.no_team,
+        options.assignment,
+        options.encoding,
+    ), True
 
 
 @group.command(
@@ -31,13 +50,22 @@ def roster(options: Options) -> Ending:
         "--times", type=Path, metavar="CSV", help="columns id and time, where the download has no times"
     ),
     column_option("time=Remis"),
+    argument("--on-time", action="store_true", help="the work that has no time was not late"),
+    ENCODING,
+    DRY_RUN,
 )
 def collect(options: Options) -> Ending:
     """Take in an LMS's download, or a folder with a subfolder for each student."""
     from autograder.commands.collect import collect
 
     return collect(
-        Course.here(), options.assignment, options.path, options.times, named_columns(options.column)
+        Course.here(),
+        options.assignment,
+        options.path,
+        options.times,
+        named_columns(options.column),
+        options.on_time,
+        options.encoding,
     )
 
 
@@ -50,6 +78,10 @@ def collect(options: Options) -> Ending:
     column_option("mark=Note"),
     argument("--assignment", help="only this one (default: all that have hand-ins)"),
     argument("--feedback", type=Path, metavar="ZIP", help="also write one assignment's feedback pages"),
+    argument("--partial", action="store_true", help="also return the marks that still wait for a marker"),
+    argument("--changed", action="store_true", help="only those that changed since they were last returned"),
+    ENCODING,
+    DRY_RUN,
 )
 def export(options: Options) -> Ending:
     """Write the marks as a CSV file for an LMS. Fails if a hand-in's mark is not in it."""
@@ -63,4 +95,7 @@ def export(options: Options) -> Ending:
         options.feedback,
         options.into,
         named_columns(options.column),
+        options.partial,
+        options.changed,
+        options.encoding,
     )

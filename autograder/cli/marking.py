@@ -2,7 +2,16 @@
 
 from pathlib import Path
 
-from autograder.cli.declaring import ASSIGNMENT, Ending, Group, Options, argument, at_most_one_of
+from autograder.cli.declaring import (
+    ASSIGNMENT,
+    DRY_RUN,
+    ENCODING,
+    Ending,
+    Group,
+    Options,
+    argument,
+    at_most_one_of,
+)
 from autograder.course import Course
 
 group = Group()
@@ -44,13 +53,15 @@ def packets(options: Options) -> Ending:
         nargs="+",
         help="a packet's CSV file, or a CSV or .xlsx file with the columns id, cell, points and comment",
     ),
-    argument("--overwrite", action="store_true", help="let a packet's marks replace other people's"),
+    argument("--overwrite", action="store_true", help="take the rows that would be flagged or passed over"),
+    ENCODING,
+    DRY_RUN,
 )
 def import_marks(options: Options) -> Ending:
     """Record marks by hand from files. A bad row changes nothing. Fails if any row is flagged."""
     from autograder.commands.import_marks import import_marks
 
-    return import_marks(Course.here(), options.assignment, options.files, options.overwrite)
+    return import_marks(Course.here(), options.assignment, options.files, options.overwrite, options.encoding)
 
 
 @group.command(

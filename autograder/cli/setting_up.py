@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from autograder.cli.declaring import Ending, Group, Options, argument, at_most_one_of
+from autograder.cli.declaring import DRY_RUN, Ending, Group, Options, argument, at_most_one_of
 from autograder.course import Course
 
 group = Group()
@@ -63,6 +63,7 @@ def init(options: Options) -> Ending:
         metavar="NAME",
         help="take the kit's version of these even though you changed them or left them out",
     ),
+    DRY_RUN,
 )
 def upgrade(options: Options) -> Ending:
     """Bring in the kit's newer lessons and graders, except where you changed them or students have them."""
@@ -89,7 +90,8 @@ def demo(options: Options) -> Ending:
 
 
 @group.command(
-    argument("--new", action="store_true", help="make a new seed, after which all work must be graded again")
+    argument("--new", action="store_true", help="make a new seed, after which all work must be graded again"),
+    DRY_RUN,
 )
 def seed(options: Options) -> Ending:
     """Check the course's seed, or make a new one."""

@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from autograder.cli.declaring import (
+    DRY_RUN,
     Ending,
     Group,
     Options,
@@ -60,6 +61,7 @@ def bench(o: Options) -> Ending:
         ),
         argument("--marks", action="store_true", help="write the final's marks into the gradebook"),
     ),
+    DRY_RUN,
 )
 def tournament(options: Options) -> Ending:
     """Play the collected players, or the entries in a folder. A stopped event goes on where it was."""

@@ -14,10 +14,8 @@ def award(
     cells = [each for lesson in released_notebooks(course, assignment).values() for each in lesson["cells"]]
     if not any(grade_id(each) == cell and role(each).get("task") for each in cells):
         raise UserError(f"{assignment} has no task cell called {cell}, so there is nowhere to put the marks")
-    with opened(course, assignment) as session:
-        with session.record.transaction(source):
-            for party, (share, reason) in shares.items():
-                session.record.add(
-                    Awarded(assignment=assignment, party=party, cell=cell, share=share, reason=reason)
-                )
-        session.refresh(assignment)
+    with opened(course, assignment) as session, session.command(source):
+        for party, (share, reason) in shares.items():
+            session.record.add(
+                Awarded(assignment=assignment, party=party, cell=cell, share=share, reason=reason)
+            )

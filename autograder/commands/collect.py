@@ -1,84 +1,87 @@
 """`pegboard collect`: takes in a download. No original is altered, and no earlier hand-in is thrown away."""
 
 import tempfile
-from collections import defaultdict
-from datetime import datetime
 from pathlib import Path
 
 from autograder.commands.groups import TeamChanges, teams_from_groups
 from autograder.commands.intake import Delivery, Intake
-from autograder.commands.opening import opened
+from autograder.commands.opening import OpenCourse, opened
 from autograder.commands.teams import form_teams
 from autograder.course import Course, UserError
-from autograder.course.settings import in_utc
 from autograder.lms.columns import Named
-from autograder.lms.directory import Directory, Sender
 from autograder.lms.download import File, fingerprint, sorted_files
+from autograder.lms.listings import read_listing
 from autograder.lms.tables import write_table
 from autograder.lms.times import Times, read_times, times_of_handins
-from autograder.lms.uploads import Upload, uploads_in
-from autograder.record.facts import Collected
+from autograder.record.facts import Confirmed, Drafted, Excused, Extended
 from autograder.reports.collection import Taken, collection_report
 
 
 def collect(
-    course: Course, assignment: str, source: Path, times: Path | None = None, columns: Named | None = None
+    course: Course,
+    assignment: str,
+    source: Path,
+    times: Path | None = None,
+    columns: Named | None = None,
+    on_time: bool = False,
+    encoding: str | None = None,
 ) -> tuple[str, bool]:
-    """Return the report, and whether every file found its place. `columns` are those of `times`."""
+    """Return the report, and whether every file found its place.
+
+    `columns` and `encoding` are those of `times`. With `on_time`, the work that has no time was not late.
+    """
     if columns and not times:
         raise UserError("--column names a column of the file of times: give that with --times")
     course.released(assignment)
+    table = read_listing(times, columns, encoding) if times else None
     with opened(course, assignment) as session, tempfile.TemporaryDirectory(dir=course.scratch) as scratch:
-        intake, before = Intake(course, session.record, assignment), session.outcomes[assignment]
-        teams = {party.name: party for party in intake.parties.values() if party.is_team}
-        students = session.facts.students.values() if session.facts.has_roster else []
-        directory = Directory(students, {name: team.members for name, team in teams.items()})
-        zone = course.settings.course.timezone
-        given, from_lms = read_times(times, directory, zone, columns) if times else Times({}, from_lms=False)
+        intake = Intake(course, session.record, assignment)
         others = [name for name in course.assignments() if name != assignment]
-        files = sorted_files(source, Path(scratch), assignment, others, directory)
+        files = sorted_files(source, Path(scratch), assignment, others, intake.directory)
         if not files:
             raise UserError(f"{source} holds no files")
-        changes = TeamChanges()
-        if intake.assignment.terms.teams:
-            begun = [name for name in session.begun() if name != assignment]
-            team_work = [name for name in begun if course.settings.terms(name).teams]
-            changes = teams_from_groups(files, session.facts, team_work)
-        uploads = _uploads(intake, files, Path(scratch, "uploads"))
-        senders = {sender.name for sender in uploads}
-        if strangers := given.keys() - senders - directory.students.keys() - teams.keys():
-            raise UserError(
-                f"the file of times names {min(strangers)}, who is not in the download or on the roster"
-            )
-        timed = {file.sender.name for file in files if file.sender and file.origin.time}
-        given, unused = times_of_handins(given, senders, timed, directory.teams)
-        download = fingerprint(source)
-        deliveries = []
-        for sender, own in uploads.items():
-            sender_id = teams[sender.name].id if sender.is_team else sender.name
-            for upload in own:
-                time = given.get(sender.name) if upload is own[-1] else None
-                deliveries.append(_delivery(intake, upload, sender_id, download, time, from_lms))
-        unplaced = tuple(str(file.name) for file in files if file.fate == "not placed")
-        with session.record.transaction(f"pegboard collect {source.name}"):
-            if changes.wanted:
-                form_teams(session.record, changes.wanted)
-                intake = Intake(course, session.record, assignment)
-            numbers = intake.take(deliveries)
-            session.record.add(Collected(assignment=assignment, download=download, unplaced=unplaced))
-        after = session.refresh(assignment)
-    sent = [upload.files for own in uploads.values() for upload in own]
-    taken = [
-        Taken(intake.party(delivery.received.sender).id, number, own)
-        for delivery, number, own in zip(deliveries, numbers, sent, strict=True)
-    ]
-    listing = course.state / "collected" / f"{assignment}.csv"
+        of_moodle = any(file.origin.layout == "moodle" for file in files)
+        said = read_times(table, intake.directory, intake.assignment.zone, of_moodle) if table else Times()
+        text = f"pegboard collect {assignment} {source.name}"
+        report, all_placed = take_in(session, intake, files, fingerprint(source), said, text, on_time)
+    return "\n".join([report, *(table.how_it_was_read if table else [])]), all_placed
+
+
+def take_in(
+    session: OpenCourse,
+    intake: Intake,
+    files: list[File],
+    download: str,
+    said: Times,
+    text: str,
+    on_time: bool = False,
+) -> tuple[str, bool]:
+    """Record the sorted files of a download, and what is `said` of their senders, as the command `text`."""
+    course, assignment = session.course, intake.assignment
+    before = session.outcomes[assignment.name]
+    changes = (
+        teams_from_groups(files, session.facts, assignment.name) if assignment.has_teams else TeamChanges()
+    )
+    with tempfile.TemporaryDirectory(dir=course.scratch) as scratch:
+        deliveries = intake.deliveries(files, download, Path(scratch))
+    last = {sender.name: each for each in deliveries if (sender := each.files[0].sender)}
+    unused = _give_times(intake, last, said, files)
+    with session.command(text):
+        form_teams(session.record, changes.wanted, assignment.name)
+        intake.take(deliveries, download, files)
+        _record_statuses(intake, last, said)
+        for each in deliveries if on_time else ():
+            is_open = not (each.received.time or each.given or each.received.late)
+            claims = {fact.claim for fact in session.facts.find(Confirmed, (each.number,)).values()}
+            if is_open and "on time" not in claims:
+                session.record.add(Confirmed(handin=each.number, claim="on time"))
+    listing = course.state / "collected" / f"{assignment.name}.csv"
     report = collection_report(
-        intake.assignment,
+        assignment,
         files,
-        taken,
+        [Taken(each.number, each.files) for each in deliveries if each.received.sender],
         before,
-        after,
+        session.current(assignment.name),
         listing.relative_to(course.root),
         unused,
         changes.notes,
@@ -91,41 +94,41 @@ def collect(
     return report
 
 
-def _uploads(intake: Intake, files: list[File], scratch: Path) -> dict[Sender, list[Upload]]:
-    """One sender's bad files don't stop the others'."""
-    by_sender = defaultdict[Sender, list[File]](list)
-    for file in files:
-        if file.sender:
-            by_sender[file.sender].append(file)
-    found = {}
-    for number, (sender, own) in enumerate(sorted(by_sender.items())):
-        try:
-            uploads = uploads_in(own, scratch / str(number))
-            for upload in uploads:
-                if upload.time and intake.assignment.terms.has_deadline and not intake.assignment.zone:
-                    in_utc(upload.time, None)  # which refuses a time without an offset
-        except (ValueError, OSError) as error:
-            for file in own:
-                file.settle("not placed", str(error))
-            continue
-        found[sender] = uploads
-    return found
+def _give_times(intake: Intake, last: dict[str, Delivery], said: Times, files: list[File]) -> list[str]:
+    """Time each sender's `last` hand-in in the download. Return the names whose times were of no use."""
+    directory = intake.directory
+    if strangers := said.given.keys() - last.keys() - directory.students.keys() - directory.teams.keys():
+        raise UserError(
+            f"the file of times names {min(strangers)}, who is not in the download or on the roster"
+        )
+    timed = {file.sender.name for file in files if file.sender and file.origin.time}
+    times, unused = times_of_handins(said.given, set(last), timed, directory.teams, intake.assignment.zone)
+    for sender, time in times.items():
+        delivery = last[sender]
+        if said.from_lms:  # it says when the files were sent, where any other is the instructor's word
+            delivery.received = delivery.received.model_copy(update={"time": time, "time_is_senders": True})
+        else:
+            delivery.given = time
+    return unused
 
 
-def _delivery(
-    intake: Intake, upload: Upload, sender: str, download: str, time: datetime | None, from_lms: bool
-) -> Delivery:
-    """A time from the LMS's worksheet says when the files were sent. Any other is the instructor's word."""
-    received = intake.read(
-        upload.folder,
-        sender,
-        time=time if time and from_lms else upload.time,
-        unreadable_time=upload.unreadable_time,
-        late=upload.late,
-        upload=upload.number,
-        plain=upload.plain,
-        prefix=upload.prefix,
-        prefixed=upload.prefixed,
-        download=download,
-    )
-    return Delivery(received, None if from_lms else time)
+def _record_statuses(intake: Intake, last: dict[str, Delivery], said: Times) -> None:
+    """Record what has changed in the LMS's drafts, due times and excuses."""
+    record, facts, name = intake.record, intake.facts, intake.assignment.name
+    for sender, delivery in last.items():
+        listed = [
+            said.drafts[each] for each in intake.directory.teams.get(sender, [sender]) if each in said.drafts
+        ]
+        if listed and (any(listed) or facts.latest(Drafted, delivery.number)):
+            record.add(Drafted(handin=delivery.number, is_draft=any(listed)))
+    for student, due in said.due.items():
+        usual = Extended(assignment=name, student=student)
+        fact = usual.model_copy(update={"unreadable" if isinstance(due, str) else "due": due})
+        is_settled = fact.unreadable and fact in facts.about(Extended, name, [student]).values()
+        if fact != (facts.last(Extended, name, student) or usual) and not is_settled:
+            record.add(fact)
+    for student, is_excused in said.excused.items():
+        # What the teacher has said here since stands, until the LMS says something new.
+        by_lms = [each for each in facts.about(Excused, name, [student]).values() if each.by_lms]
+        if is_excused != bool(by_lms and not by_lms[-1].undone):
+            record.add(Excused(assignment=name, student=student, undone=not is_excused, by_lms=True))

@@ -8,13 +8,20 @@ from autograder.commands.intake import Intake
 from autograder.commands.lookups import find_history, find_party, party_called
 from autograder.commands.opening import OpenCourse, opened
 from autograder.course import Course, UserError
+from autograder.course.words import some
 from autograder.lms.archives import ONE_HANDIN, check_size
-from autograder.lms.times import time_of
-from autograder.marks.by_hand import FIELDS
+from autograder.lms.download import sorted_files
+from autograder.lms.times import checked_time
+from autograder.marks.doubts import Doubt
 from autograder.marks.handins import HandIn
 from autograder.marks.history import History
-from autograder.record.facts import Corrected, Held, Marked, Received, Retimed, Withdrawn
+from autograder.marks.outcome import by_student
+from autograder.marks.placing import placement
+from autograder.record.facts import Corrected, Received, Retimed, Withdrawn
 from autograder.reports.status import party_history
+from pegboard.checks.report import printable
+
+MOST_LISTED = 30
 
 
 def correct(course: Course, assignment: str, name: str, files: list[Path], number: int | None = None) -> str:
@@ -25,56 +32,86 @@ def correct(course: Course, assignment: str, name: str, files: list[Path], numbe
     if len({path.name for path in files}) < len(files):
         raise UserError("two of the files have the same name")
     check_size("the correction", [path.stat().st_size for path in files], ONE_HANDIN)
+    course.released(assignment)
     with opened(course, assignment) as session, tempfile.TemporaryDirectory(dir=course.scratch) as scratch:
         history = find_history(session.outcomes[assignment], name)
-        if not history.counted:
-            raise UserError(f"every hand-in of {name} is withdrawn, so there is nothing to correct")
         handin = None if number is None else _numbered(history, number)
         for path in files:
             shutil.copyfile(path, Path(scratch, path.name))
         intake = Intake(course, session.record, assignment)
-        new = intake.read(Path(scratch), (handin or history.counting[-1]).received.sender, plain=True)
-        if any(version.damaged for version in new.versions.values()):
-            raise UserError(
-                "one of the files is a notebook or a zip that can't be read. Give the files themselves."
-            )
-        with session.record.transaction("pegboard correct"):
-            if not intake.correct(new, handin, by_command=True):
-                raise UserError(
-                    f"nothing was changed: no file holds a notebook of {assignment}, "
-                    "or is a new copy of a file that one uses"
-                )
+        with session.command(f"pegboard correct {assignment} {name}"):
+            _correct(intake, intake.read(Path(scratch), history.party.id), handin)
         return _result(session, assignment, name)
+
+
+def correct_many(course: Course, assignment: str, folder: Path) -> str:
+    """Correct the work of each student or team who has a subfolder. One bad subfolder changes nothing."""
+    course.released(assignment)
+    with opened(course, assignment) as session, tempfile.TemporaryDirectory(dir=course.scratch) as scratch:
+        intake = Intake(course, session.record, assignment)
+        files = sorted_files(folder, Path(scratch), assignment, [], intake.directory)
+        deliveries = intake.deliveries(files, "", Path(scratch, "uploads"))
+        if unplaced := [f"{file.name}: {file.detail}" for file in files if file.fate == "not placed"]:
+            raise UserError(
+                "\n  ".join(["nothing was changed, as these files are not placed:", *unplaced[:MOST_LISTED]])
+            )
+        if not deliveries:
+            raise UserError(f"{folder} holds no files")
+        names = [intake.party(each.received.sender).id for each in deliveries]
+        if twice := [name for name in names if names.count(name) > 1]:
+            raise UserError(f"nothing was changed, as {folder} has more than one folder for {twice[0]}")
+        with session.command(f"pegboard correct {assignment} --folder {folder.name}"):
+            for delivery in deliveries:
+                _correct(intake, delivery.received)
+    return f"Corrected the work of {some(names, MOST_LISTED)}. Run `pegboard grade {assignment}`."
+
+
+def _correct(intake: Intake, new: Received, handin: HandIn | None = None) -> None:
+    if not intake.history(new.sender).counted:
+        problem = "has no hand-in that counts, so there is nothing to correct: use `pegboard collect`"
+    elif any(version.damaged for version in new.versions.values()):
+        problem = "is given a notebook or a zip that can't be read. Give the files themselves."
+    elif not intake.correct(new, handin):
+        problem = f"is given no notebook of {new.assignment}, and no new copy of a file that one uses"
+    else:
+        return
+    raise UserError(f"nothing was changed: {new.sender} {problem}")
 
 
 def retime(course: Course, assignment: str, name: str, written: str, number: int | None = None) -> str:
     """Set the time of the last hand-in, or of the one that is named."""
-    time = time_of(written, course.settings.course.timezone)
+    time = checked_time(written, course.settings.course.timezone)
     with opened(course, assignment) as session:
         history = find_history(session.outcomes[assignment], name)
         handin = _last_to_matter(history) if number is None else _numbered(history, number)
-        with session.record.transaction("pegboard retime"):
-            session.record.add(Retimed(handin=handin.number, time=time))
+        with session.command(f"pegboard retime {assignment} {name} {written} --hand-in {handin.number}"):
+            session.record.add(Retimed(handin=handin.number, time=time, sender=handin.sender))
         return _result(session, assignment, name)
 
 
 def withdraw(
     course: Course, assignment: str, name: str, number: int | None = None, undo: bool = False
 ) -> str:
-    """Set aside the last hand-in, or the hand-in or correction that is named. `undo` brings it back."""
+    """Set aside the last hand-in, or the hand-in, correction or edit that is named. `undo` brings it back."""
     with opened(course, assignment) as session:
-        facts = session.facts
-        # The sender of a numbered hand-in need not be a party: its team may be gone.
-        if number not in facts.sent_by(Received, assignment, [name]):
+        facts, has_teams = session.facts, course.settings.terms(assignment).teams
+        # The sender of a numbered hand-in need not be a party: its team may be gone, or its label fit nobody.
+        sent = facts.received(assignment).get(number or 0)
+        sender = placement(facts, assignment, has_teams).sender.get(number or 0)
+        if not (sent and name == (sender or (sent.label and sent.label.text))):
             history = find_history(session.outcomes[assignment], name)
+            changes = set(facts.about(Corrected, assignment, history.party.senders))
+            changes |= facts.find(Retimed, *((each.number,) for each in history.handins)).keys()
             if number is None:
                 number = (_last_withdrawn(history) if undo else _last(history)).number
-            elif number not in facts.sent_by(Corrected, assignment, history.party.senders):
+            elif number not in changes:
                 _numbered(history, number)
         assert number is not None
-        with session.record.transaction("pegboard withdraw"):
+        with session.command(
+            f"pegboard withdraw {assignment} {name} --hand-in {number}{' --undo' if undo else ''}"
+        ):
             session.record.add(Withdrawn(handin=number, undone=undo))
-        party = party_called(session.refresh(assignment), name)
+        party = party_called(session.current(assignment), name)
     if undo:
         done = f"Number {number} is no longer set aside."
     else:
@@ -82,41 +119,42 @@ def withdraw(
     return f"{done}\n{party_history(party, session.record)}" if party else done
 
 
-def confirm(course: Course, assignment: str, name: str) -> str:
-    """Keep the marks by hand that wait for review, and release a mark that is held back."""
+def confirm(course: Course, assignment: str, name: str | None = None) -> str:
+    """Accept what waits for a person's word, for one student or team or else for all, and list it."""
     with opened(course, assignment) as session:
-        outcome, facts = find_party(session.outcomes[assignment], name), session.facts
-        assert outcome.history
-        before = len(facts)
-        with session.record.transaction("pegboard confirm"):
-            for notebook in outcome.notebooks:
-                version, handin = outcome.history.counted[notebook.name]
-                for cell in [cell for cell in notebook.cells if cell.needs_review]:
-                    for field, value in zip(
-                        FIELDS, (cell.by_hand, cell.extra_credit, cell.comment), strict=True
-                    ):
-                        mark = Marked(
-                            assignment=assignment,
-                            party=outcome.id,
-                            handin=handin.number,
-                            notebook=notebook.name,
-                            version=version.id,
-                            cell=cell.cell,
-                            field=field,
-                            value=value,
-                            after=before,
-                        )
-                        session.record.add(mark)
-            for each in outcome.history.party.senders:
-                if facts.latest(Held, (assignment, each)):
-                    session.record.add(Held(assignment=assignment, student=each, reason=None))
-        if len(facts) == before:
-            raise UserError(f"nothing of {name}'s waits to be confirmed in {assignment}")
-        return _result(session, assignment, name)
+        found = session.outcomes[assignment]
+        students = by_student(found if name is None else [find_party(found, name)])
+        chosen = {name: students[name]} if name in students else students
+        waiting: dict[tuple[str, str], Doubt] = {}  # by whom it is about, and its text
+        for student, own in chosen.items():
+            shared = find_party(found, student).doubts if own.is_team and own.doubts else ()
+            waiting |= {
+                (own.id if doubt in shared else student, str(doubt)): doubt
+                for doubt in own.doubts
+                if doubt.confirmation
+            }
+        accepted = {key: doubt for key, doubt in waiting.items() if name or not doubt.one_by_one}
+        left = sorted({party for party, _ in waiting.keys() - accepted.keys()})
+        hint = [f"These need a look, and are confirmed only by their ids: {some(left)}"] if left else []
+        if not accepted:
+            whose = f"of {name}'s " if name else ""
+            raise UserError(". ".join([f"nothing {whose}waits to be confirmed in {assignment}", *hint]))
+        with session.command(f"pegboard confirm {assignment} {name or '--all'}"):
+            for doubt in accepted.values():
+                for fact in doubt.confirmation:
+                    session.record.add(fact)
+        lines = ["Confirmed:"]
+        problems = list(
+            dict.fromkeys(f"  {party}: {doubt.problem}" for (party, _), doubt in accepted.items())
+        )
+        lines += problems[:MOST_LISTED]
+        lines += [f"  and {len(problems) - MOST_LISTED} more"] if problems[MOST_LISTED:] else []
+        lines += [_result(session, assignment, name)] if name else hint
+    return printable("\n".join(lines))
 
 
 def _result(session: OpenCourse, assignment: str, name: str) -> str:
-    return party_history(find_party(session.refresh(assignment), name), session.record)
+    return party_history(find_party(session.current(assignment), name), session.record)
 
 
 def _last(history: History) -> HandIn:

@@ -8,13 +8,14 @@ from collections.abc import Callable
 from pathlib import Path
 from textwrap import indent
 
+from autograder.commands import migration
 from autograder.commands.setting_up import check_seed
 from autograder.course import Course, UserError
 from autograder.course.digests import file_digest
 from autograder.grading.confinement import Confinement, confine
 from autograder.record.facts import Corrected, Received
 from autograder.record.store import Record
-from autograder.reports.views import gradebook
+from autograder.reports.views import gradebook, states
 from pegboard.checks.expectations import CheckFailed
 from pegboard.checks.report import printable
 from pegboard.checks.subject import Subject
@@ -113,9 +114,10 @@ def check_store(course: Course) -> str:
                 f"{course.state} can't be written ({error.strerror}). Use the account that owns it, on a "
                 "disk that is writable and has room."
             ) from None
-        if not course.record.exists() and not (course.state / "format").exists():
-            return "there is no record yet. The next command makes it."
+        if migration.is_needed(course):
+            return "there is no record of today's format yet. The next command makes it."
         record = Record(course.record)
+        states.check(course, record)
         if not course.gradebook.exists():
             raise UserError(
                 f"{course.gradebook} is missing. Restore it from your backup, or run `pegboard status`, "
@@ -134,8 +136,8 @@ def check_store(course: Course) -> str:
 
 def _handed_in_files(course: Course, record: Record) -> list[Path]:
     facts: list[Received | Corrected] = [
-        *record.facts.all_latest(Received),
-        *record.facts.all_latest(Corrected),
+        *record.facts.every(Received).values(),
+        *record.facts.every(Corrected).values(),
     ]
     hashes = {content for fact in facts for content in fact.files.values()}
     return [course.record / "files" / content for content in sorted(hashes)]

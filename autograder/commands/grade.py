@@ -2,12 +2,12 @@
 
 from traitlets.config import Config
 
-from autograder.commands.lookups import check_extensions, find_history, find_party
+from autograder.commands.lookups import about_lost_assignments, check_deadlines, find_history, find_party
 from autograder.commands.opening import OpenCourse, opened
 from autograder.course import Course, UserError
 from autograder.grading.batch import grade_versions
 from autograder.grading.results import ResultCache
-from autograder.marks.outcome import PartyOutcome
+from autograder.marks.outcome import PartyOutcome, need_attention
 from autograder.reports.status import class_summary, party_result
 
 
@@ -17,15 +17,16 @@ def grade(
     """Grade what is new, or one student afresh. Return the report, and whether nobody needs attention."""
     course.released(assignment)
     with opened(course, assignment) as session:
-        check_extensions(session, assignment)
+        check_deadlines(session, assignment)
         before = session.outcomes[assignment]
         if not any(each.notebooks for each in before):
-            raise UserError(f"there are no hand-ins for {assignment}: run `pegboard collect` first")
+            advice = [f"there are no hand-ins for {assignment}: run `pegboard collect` first"]
+            raise UserError("\n".join(advice + about_lost_assignments(session)))
         if student is not None:
             history = find_history(before, student)
             grade_parties(session, assignment, [find_party(before, student)], force=True)
             outcome = find_party(session.outcomes[assignment], student)
-            return party_result(outcome, history.assignment), outcome.status != "needs attention"
+            return party_result(outcome, history.assignment), not need_attention([outcome])
         count = grade_parties(session, assignment, before, force)
     after = session.outcomes[assignment]
     report = class_summary(
@@ -34,7 +35,7 @@ def grade(
     failures = session.unwritten_pages[assignment]
     return "\n".join(
         [report, *_confinement_used(course, assignment, after), *failures]
-    ), not failures and all(each.status != "needs attention" for each in after)
+    ), not failures and not need_attention(after)
 
 
 def grade_parties(
@@ -45,11 +46,11 @@ def grade_parties(
     config: Config | None = None,
 ) -> int:
     """Grade these parties' work unless its results are final. Return how many parties that was."""
-    results = ResultCache(session.course, assignment)
+    results = session.results(assignment)
     due = [[each for each in party.versions if force or not results.is_final(each)] for party in chosen]
     if any(due):
-        grade_versions(results, [version for versions in due for version in versions], config)
-        session.refresh(assignment)
+        with session.command(f"pegboard grade {assignment}", assignment):
+            grade_versions(results, [version for versions in due for version in versions], config)
     return sum(map(bool, due))
 
 

@@ -16,29 +16,26 @@ class TeamChanges:
     notes: list[str] = field(default_factory=list)  # for the instructor
 
 
-def teams_from_groups(files: list[File], facts: Facts, other_team_work: list[str]) -> TeamChanges:
+def teams_from_groups(files: list[File], facts: Facts, assignment: str) -> TeamChanges:
     """A group becomes a team, or fills one up. If it would mix or split teams, its files are not placed.
 
-    Teams hold for the whole course, so they are not changed once the assignments in `other_team_work`
-    have hand-ins.
+    The changes are for this assignment alone.
     """
     groups = defaultdict[str, list[File]](list)
     for file in files:
         if file.sender and file.origin.student:
             groups[file.origin.group or file.sender.name].append(file)
-    team_of = {member: team for team in teams(facts) for member in team.members}
+    team_of = {member: team for team in teams(facts, assignment) for member in team.members}
     taken = {each.name for each in facts.all_latest(TeamNamed)}
     free_names = (name for number in count(1) if (name := f"Group {number}") not in taken)
     changes = TeamChanges()
     for own in groups.values():
-        members = {file.sender.name for file in own if file.sender}
+        members = {file.sender.name for file in own if file.sender} - facts.dropped
         their_teams = {team_of[member] for member in members if member in team_of}
         absent = {member for team in their_teams for member in team.members} - members
         newcomers = members - team_of.keys() if len(members) > 1 else set()
         if len(their_teams) > 1 or (absent and newcomers):
             _refuse(own, members, f"that does not fit {_in_words(their_teams)}")
-        elif newcomers and other_team_work:
-            _refuse(own, members, f"as a team they would share their marks for {other_team_work[0]} too")
         elif newcomers:
             name = their_teams.pop().name if their_teams else next(free_names)
             changes.wanted |= dict.fromkeys(members, name)
@@ -54,7 +51,7 @@ def teams_from_groups(files: list[File], facts: Facts, other_team_work: list[str
 def _refuse(files: list[File], members: set[str], reason: str) -> None:
     cure = "Set their teams with `pegboard roster`, and collect again"
     for file in files:
-        file.sender = None
+        file.sender = file.label = None
         file.settle("not placed", f"{_listed(members)} handed in together, but {reason}. {cure}")
 
 

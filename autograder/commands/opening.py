@@ -1,21 +1,30 @@
-"""Opens a course for one command, and keeps its views in step with its record."""
+"""Opens a course for one command, and keeps its views and its log in step with its record."""
 
 import shutil
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from autograder.commands import migration
-from autograder.commands.edits import record_folder_edits, record_gradebook_edits, record_renamed_notebooks
+from autograder.commands.edits import (
+    fresh_marks,
+    record_folder_edits,
+    record_gradebook_edits,
+    record_renamed_notebooks,
+)
 from autograder.commands.intake import Intake
+from autograder.commands.moved_marks import Cause, basis_of, log_moves
 from autograder.course import Course, UserError
+from autograder.course.words import some
 from autograder.grading.results import ResultCache
-from autograder.marks.assignment import Assignment
+from autograder.marks.assignment import Assignment, due_before
 from autograder.marks.outcome import PartyOutcome
 from autograder.marks.rules import outcomes
 from autograder.notebooks.released import released_notebooks
+from autograder.record.facts import Scored
+from autograder.record.index import Facts
 from autograder.record.store import Record
-from autograder.reports.views import gradebook, gradebook_marks, gradebook_names, graded, submitted
+from autograder.reports.views import gradebook, gradebook_marks, gradebook_names, graded, states, submitted
 from autograder.reports.views.folders import remove_all_but
 from autograder.reports.views.gradebook_edits import changed_marks
 from pegboard.checks.report import printable
@@ -25,38 +34,104 @@ class OpenCourse:
     """A course that this process has locked."""
 
     def __init__(self, course: Course, record: Record) -> None:
-        self.course, self.record, self.facts = course, record, record.facts
+        self.course, self.record = course, record
         self.outcomes: dict[str, list[PartyOutcome]] = {}  # of each assignment, when it was last refreshed
         self.unwritten_pages: dict[str, list[str]] = {}  # and why any of its feedback could not be written
+        self._results: dict[str, ResultCache] = {}
+        self._cause: Cause | None = None  # the command that is running
+
+    @property
+    def facts(self) -> Facts:
+        return self.record.facts
 
     def assignment(self, name: str) -> Assignment:
         return _assignment(self.course, name)
 
+    def results(self, name: str) -> ResultCache:
+        return self._results.setdefault(name, ResultCache(self.course, name))
+
     def begun(self) -> list[str]:
-        """The assignments that have hand-ins."""
-        names = self.course.assignments()
-        return [name for name in names if self.facts.received(name) or self.course.folders("submitted", name)]
+        """The assignments that have hand-ins or, if they have no lesson, points."""
+        course, scored = self.course, {each.assignment for each in self.facts.every(Scored).values()}
+        names = [
+            name
+            for name in course.assignments()
+            if self.facts.received(name) or course.folders("submitted", name)
+        ]
+        return names + [name for name in course.without_lesson() if name in scored]
+
+    def current(self, name: str) -> list[PartyOutcome]:
+        """An assignment's outcomes. It is refreshed unless that has been done."""
+        return self.outcomes[name] if name in self.outcomes else self.refresh(name)
+
+    @contextmanager
+    def command(self, text: str, *assignments: str) -> Iterator[None]:
+        """Save the facts that are added meanwhile as one command, and log the marks that it moves.
+
+        The assignments that those facts bear on are refreshed afterwards, and so are those that are named.
+        """
+        count = len(self.record.entries)
+        with self.record.transaction(text, is_command=True):
+            yield
+        states.note(self.course, self.record)
+        self._cause = Cause(text, next(iter(self.record.entries[count:]), None))
+        self._results.clear()  # it may have changed a lesson or the seed
+        try:
+            self.catch_up(*assignments)
+        finally:
+            self._cause = None
+
+    def catch_up(self, *assignments: str) -> None:
+        """Refresh these assignments, and any other whose facts, settings or lesson have changed."""
+        with self.record.log() as log:
+            stated = log.bases()
+        for name in assignments:
+            self.refresh(name)
+        known = {*self.course.assignments(), *self.course.without_lesson()}
+        for name in sorted({*stated, *self.begun()} - set(assignments)):
+            basis = basis_of(self.course, self.facts, self.results(name)) if name in known else None
+            if name in stated and basis == stated[name]:
+                continue
+            if name not in known:
+                log_moves(self.record, name, None, [], self._cause)
+                continue
+            self.outcomes.pop(name, None)
+            with suppress(
+                UserError
+            ):  # a lesson that is not built must not hold up the command that builds it
+                self.refresh(name)
 
     def refresh(self, name: str) -> list[PartyOutcome]:
-        """Record whatever people have changed in an assignment's views, and then write the views anew."""
-        course, record = self.course, self.record
-        intake, results = Intake(course, record, name), ResultCache(course, name)
-        record_renamed_notebooks(intake)
-        edited = record_folder_edits(intake, say)
-        self._register(intake.assignment)
+        """Record what people have changed in an assignment's views, write those anew, and log what moved."""
+        assignment, results = self.assignment(name), self.results(name)
+        if assignment.has_lesson:
+            found = self._refresh_lesson(assignment, results)
+        else:
+            found = outcomes(self.facts, assignment, results.get)
+        self.unwritten_pages[name] = graded.write_feedback(results, found)
+        log_moves(self.record, name, basis_of(self.course, self.facts, results), found, self._cause)
+        self.outcomes[name] = found
+        return found
+
+    def _refresh_lesson(self, assignment: Assignment, results: ResultCache) -> list[PartyOutcome]:
+        course, record, name = self.course, self.record, assignment.name
+        record_renamed_notebooks(Intake(course, record, name))
+        edited = record_folder_edits(Intake(course, record, name), say)
+        self._register(assignment)
         self.record_gradebook_edits()  # in a transaction of its own, in case the next one fails
         with gradebook.connected(course.gradebook) as book:
             record_gradebook_edits(book, record, say)
-            found = outcomes(self.facts, intake.assignment, results.get)
-            gradebook_marks.write_marks(book, intake.assignment, found, len(self.facts))
+            found = outcomes(self.facts, assignment, results.get)
+            gradebook_marks.write_marks(book, assignment, found, len(self.facts))
             gradebook_names.write_students(book, self.facts)
-            if gradebook_names.write_due_date(book, intake.assignment):
+            if gradebook_names.write_due_date(book, assignment):
                 say(
-                    f"The due date of {name} was changed in nbgrader, and is put back. "
-                    "Set it in course/course.toml."
+                    f"The due date of {name} was changed in nbgrader, and is put "
+                    "back. Set it in course/course.toml."
                 )
+        states.note(course, record)
         histories = {each.id: each.history for each in found if each.history and each.notebooks}
-        if name not in self.outcomes:
+        if name not in self.outcomes and not self._cause:
             self._say_what_was_deleted(name, histories.keys() - edited)
         for party, history in histories.items():
             try:
@@ -65,8 +140,6 @@ class OpenCourse:
                 say(str(error))
         remove_all_but(course, "submitted", name, histories)
         graded.write_autograded(record, results, found)
-        self.unwritten_pages[name] = graded.write_feedback(results, found)
-        self.outcomes[name] = found
         return found
 
     def record_gradebook_edits(self) -> None:
@@ -88,11 +161,9 @@ class OpenCourse:
             return gradebook_marks.knows(book, assignment)
 
     def _say_what_was_deleted(self, name: str, parties: set[str]) -> None:
-        gone = sorted(parties - self.course.folders("submitted", name).keys())
-        if gone:
-            who = ", ".join(gone) if len(gone) <= 5 else f"{len(gone)} students or teams"
+        if gone := sorted(parties - self.course.folders("submitted", name).keys()):
             say(
-                f"The folder in submitted/ for {name} is made again from the record for {who}. "
+                f"The folder in submitted/ for {name} is made again from the record for {some(gone, 5)}. "
                 f"To set a hand-in aside, run `pegboard withdraw {name} ID`."
             )
 
@@ -103,8 +174,9 @@ def opened(course: Course, *assignments: str, wait: float = 5) -> Iterator[OpenC
     with course.locked(wait=wait):
         shutil.rmtree(course.scratch, ignore_errors=True)
         course.scratch.mkdir(exist_ok=True)
-        migrated = migration.migrate_if_needed(course, say)
+        migration.migrate_if_needed(course, say)
         record = Record(course.record)
+        states.check(course, record)
         if not course.gradebook.exists():
             if len(record.facts):
                 say(
@@ -115,9 +187,12 @@ def opened(course: Course, *assignments: str, wait: float = 5) -> Iterator[OpenC
         gradebook.check(course, record)
         session = OpenCourse(course, record)
         session.record_gradebook_edits()
-        session.outcomes = {name: [] for name in migrated}
-        for name in dict.fromkeys([*migrated, *assignments]):
-            session.refresh(name)
+        states.note(course, record)
+        if migration.awaits_views(course):
+            session.outcomes = {name: [] for name in session.begun()}  # so that no folder is called deleted
+            session.catch_up(*session.begun())
+            migration.finish(course, record)
+        session.catch_up(*assignments)
         yield session
 
 
@@ -126,13 +201,18 @@ def peek(course: Course, name: str) -> list[PartyOutcome]:
     with gradebook.connected(course.gradebook, writing=False) as book:
         marks = changed_marks(book)
     facts = Record(course.record).facts
-    for mark in marks:
+    for mark in fresh_marks(facts, marks):
         facts.add(mark)
     return outcomes(facts, _assignment(course, name), ResultCache(course, name).get)
 
 
 def _assignment(course: Course, name: str) -> Assignment:
-    return Assignment.of(name, released_notebooks(course, name), course.settings)
+    settings = course.settings
+    earlier = [
+        Assignment.of(each, released_notebooks(course, each), settings) for each in due_before(name, settings)
+    ]
+    released = {} if name in course.without_lesson() else released_notebooks(course, name)
+    return Assignment.of(name, released, settings, earlier)
 
 
 def say(notice: str) -> None:

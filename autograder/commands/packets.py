@@ -3,15 +3,13 @@
 from collections import Counter, defaultdict
 from pathlib import Path
 
+from autograder.commands.lookups import roster_column
 from autograder.commands.opening import opened
 from autograder.course import Course, UserError
 from autograder.grading.results import ResultCache
-from autograder.lms.columns import HEADINGS, key_of
 from autograder.lms.student import made_up_id
 from autograder.marks.marked_cells import marked_cells
 from autograder.marks.outcome import NotebookMarks, PartyOutcome
-from autograder.marks.parties import teams
-from autograder.record.facts import Described
 from autograder.record.index import Facts
 from autograder.reports.packets.page import Answers, Packet, packet_page
 from autograder.reports.packets.questions import Question, questions_of
@@ -37,7 +35,9 @@ def write_packets(
         facts, questions = session.facts, questions_of(course, session.assignment(assignment))
         if not questions:
             return f"{assignment} has no part that a person marks, so there are no packets.", True
-        parties = [each for each in session.outcomes[assignment] if each.notebooks]
+        parties = [
+            each for each in session.outcomes[assignment] if each.notebooks and each.status != "excused"
+        ]
         if not parties:
             raise UserError(f"there are no hand-ins for {assignment}: run `pegboard collect` first")
         if not any(notebook.result for each in parties for notebook in each.notebooks):
@@ -47,7 +47,9 @@ def write_packets(
         if by is None:
             packets = _split(assignment, list(waiting.values()), split)
         else:
-            packets = _by_column(assignment, waiting, _groups(facts, parties, by), by)
+            packets = _by_column(
+                assignment, waiting, _groups(roster_column(facts, assignment, by), parties), by
+            )
         out.mkdir(parents=True, exist_ok=True)
         lines, results = [], ResultCache(course, assignment)
         for packet in packets:
@@ -105,18 +107,8 @@ def _split(assignment: str, waiting: list[Answers], markers: int) -> list[Packet
     ]
 
 
-def _groups(facts: Facts, parties: list[PartyOutcome], column: str) -> dict[str, str]:
-    """Each party's value in a roster's column. A team has the commonest of its members' values."""
-    key, described = key_of(column), facts.all_latest(Described)
-    values = {each.student: each.columns[key] for each in described if key in each.columns}
-    if not values and key in HEADINGS["team"]:
-        values = {member: team.name for team in teams(facts) for member in team.members}
-    if not values:
-        known = sorted({name for each in described for name in each.columns} | {"team" for _ in teams(facts)})
-        raise UserError(
-            f"no roster had a column {column!r:.100}. Import one that has it, with `pegboard roster FILE`."
-            + (f" There are: {', '.join(known)}" if known else "")
-        )
+def _groups(values: dict[str, str], parties: list[PartyOutcome]) -> dict[str, str]:
+    """Each party's value, from each student's. A team has the commonest of its members' values."""
     groups = {}
     for party in parties:
         counts = Counter(values[member] for member in party.members if values.get(member))

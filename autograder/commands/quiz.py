@@ -4,15 +4,12 @@ from collections import defaultdict
 from pathlib import Path
 from random import Random
 
+from autograder.commands.lookups import roster_column
 from autograder.commands.opening import opened
 from autograder.course import Course, UserError
-from autograder.lms.columns import HEADINGS, key_of
-from autograder.marks.parties import teams
 from autograder.quiz.making import Work, quizzes
 from autograder.quiz.pages import FILES, Sheet, as_text, write_pages
 from autograder.quiz.programs import Lesson
-from autograder.record.facts import Described
-from autograder.record.index import Facts
 from pegboard.checks.report import printable
 
 
@@ -33,7 +30,7 @@ def write_quiz(
         works = [Work(folders[each.id], each.members) for each in parties if each.id in folders]
         if not works:
             raise UserError(f"there are no hand-ins for {assignment}: run `pegboard collect` first")
-        groups = _groups(facts, by) if by else {}
+        groups = roster_column(facts, assignment, by) if by else {}
         authors = sorted(author for work in works for author in work.authors)
         missing = sorted({member for each in parties for member in each.members}.difference(authors))
         if sample:
@@ -62,18 +59,3 @@ def write_quiz(
     for students in (each for each in alike.values() if len(each) > 1):
         lines.append(f"The same questions, as their code allows few others: {', '.join(students)}.")
     return printable("\n".join(lines)), not any(made[each].is_our_fault for each in authors)
-
-
-def _groups(facts: Facts, column: str) -> dict[str, str]:
-    """Each student's value in a roster's column."""
-    key, described = key_of(column), facts.all_latest(Described)
-    values = {each.student: each.columns[key] for each in described if key in each.columns}
-    if not values and key in HEADINGS["team"]:
-        values = {member: team.name for team in teams(facts) for member in team.members}
-    if not values:
-        known = sorted({name for each in described for name in each.columns} | {"team" for _ in teams(facts)})
-        raise UserError(
-            f"no roster had a column {column!r:.100}. Import one that has it, with `pegboard roster FILE`."
-            + (f" There are: {', '.join(known)}" if known else "")
-        )
-    return values

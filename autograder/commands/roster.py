@@ -5,15 +5,16 @@ from collections.abc import Collection
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from autograder.commands.opening import opened
-from autograder.commands.teams import changes_in_words, form_teams, names_alike
+from autograder.commands.opening import OpenCourse, opened
+from autograder.commands.teams import changes_in_words, names_alike, only_team_assignment, set_teams
 from autograder.course import Course, UserError
-from autograder.lms.columns import Named
-from autograder.lms.listings import split_name
-from autograder.lms.roster import RosterRow, read_roster
+from autograder.course.words import counted, some
+from autograder.lms.columns import GROUP_HEADINGS, Named
+from autograder.lms.listings import read_listing, split_name
+from autograder.lms.roster import RosterRow, roster_rows
 from autograder.lms.student import Student, name_words
-from autograder.marks.parties import teams
-from autograder.record.facts import Described, Enrolled, Joined, TeamNamed
+from autograder.marks.parties import Party, columns_of, teams
+from autograder.record.facts import Described, Enrolled, TeamNamed
 from autograder.record.index import Facts
 from autograder.record.store import Record
 from pegboard.checks.report import printable
@@ -22,36 +23,83 @@ MOST_LISTED = 30
 
 
 def import_roster(
-    course: Course, path: Path, columns: Named | None = None, no_team: Collection[str] = ()
+    course: Course,
+    path: Path,
+    columns: Named | None = None,
+    no_team: Collection[str] = (),
+    assignment: str | None = None,
+    encoding: str | None = None,
 ) -> str:
-    """Nobody is removed, and a bad file changes nothing."""
-    rows = read_roster(path, columns, no_team)
+    """Nobody is removed, and a bad file changes nothing. With `assignment`, the teams are for that alone."""
+    table = read_listing(path, columns, encoding)
+    rows = roster_rows(table, no_team)
+    has_teams = any(row.team is not None or row.doubt for row in rows)
+    if assignment and not has_teams:
+        raise UserError(f"--assignment says what the teams are for, but {path.name} has no column team")
     with opened(course) as session:
-        begun = session.begun()
-        for name in begun:
-            session.refresh(name)
-        before = teams(session.facts)
-        with session.record.transaction(f"pegboard roster {path.name}"):
-            _enrol(session.record, rows, path.name)
-        for name in begun:
-            session.refresh(name)
-        session.record_gradebook_edits()
-    after = teams(session.facts)
+        lines = take_roster(session, path.name, rows, {assignment or "": rows})
+        found = teams(session.facts, assignment or "")
+    if found and columns and "team" in columns:
+        lines.append(
+            f"The teams: {some([team.name for team in found], MOST_LISTED)}. "
+            "If one of them is the LMS's word for no group, import the file again with --no-team NAME."
+        )
+    groups = [table.headings[table.columns[key]] for key in GROUP_HEADINGS if key in table.columns]
+    if groups and not has_teams:
+        lines.append(f"The column {groups[0]} makes no teams. If it should, add --column 'team={groups[0]}'.")
+    return printable("\n".join(lines + table.how_it_was_read))
+
+
+def take_roster(
+    session: OpenCourse, source: str, rows: list[RosterRow], with_teams: dict[str, list[RosterRow]]
+) -> list[str]:
+    """Record a class list as one command, and return the report.
+
+    `with_teams` has rows that give the teams, by the assignment that they are for, or under "" for all.
+    """
+    facts, known = session.facts, session.facts.students.keys() - session.facts.dropped
+    before = {scope: teams(facts, scope or only_team_assignment(session.course)) for scope in with_teams}
+    scopes = "".join(f" --assignment {scope}" for scope in with_teams if scope)
+    with session.command(f"pegboard roster {source}{scopes}"):
+        ids = _enrol(session.record, rows, source)
+        for scope, own in with_teams.items():
+            set_teams(
+                session.course,
+                session.record,
+                {ids[row.student.id]: row.team for row in own if row.team is not None},
+                scope,
+            )
+    session.record_gradebook_edits()  # which brings its list of students up to date
+    after = {scope: teams(facts, scope or only_team_assignment(session.course)) for scope in with_teams}
+    size = counted(len(facts.students.keys() - facts.dropped), "student")
     lines = [
-        f"Read {len(rows)} students. "
-        f"The roster has {len(session.facts.students)} students and {len(after)} teams."
+        f"Read {counted(len(rows), 'student')}. The roster has {size} and "
+        f"{counted(sum(map(len, after.values())), 'team')}."
     ]
+    lines += [
+        f"{old} is now {facts.present_id(old)}." for old in sorted(known) if facts.present_id(old) != old
+    ][:MOST_LISTED]
+    if lacking := sorted({facts.present_id(each) for each in known} - set(ids.values())):
+        lines.append(
+            f"Not in {source}, and still in the class: {some(lacking)}. If "
+            "one has left, run `pegboard drop ID`."
+        )
+    if back := sorted(facts.dropped & set(ids.values())):
+        lines.append(
+            f"In {source}, but still dropped: {some(back)}. If one is back, run `pegboard drop ID --undo`."
+        )
+    for scope, own in with_teams.items():
+        lines += _about_teams(before[scope], after[scope], own)
+    return lines
+
+
+def _about_teams(before: list[Party], after: list[Party], rows: list[RosterRow]) -> list[str]:
+    lines = names_alike(after)
     if after:
         largest = max(after, key=lambda team: len(team.members))
         lines.append(
-            f"The largest team, {largest.name}, has {len(largest.members)}. "
-            "A team shares one project, and its mark."
-        )
-    lines += names_alike(after)
-    if after and columns and "team" in columns:
-        lines.append(
-            f"The teams: {', '.join(team.name for team in after[:MOST_LISTED])}. "
-            "If one of them is the LMS's word for no group, import the file again with --no-team NAME."
+            f"The largest team, {largest.name}, has {len(largest.members)}. A "
+            "team shares one project, and its mark."
         )
     if doubts := [row for row in rows if row.doubt]:
         lines.append(
@@ -63,19 +111,16 @@ def import_roster(
     lines += changes[:MOST_LISTED]
     if len(changes) > MOST_LISTED:
         lines.append(f"There are {len(changes) - MOST_LISTED} more changes of team.")
-    if before != after and any(course.settings.terms(name).teams for name in begun):
-        lines.append(
-            "Team work is handed in already, and its marks follow the new teams: see `pegboard status`."
-        )
-    return printable("\n".join(lines))
+    return lines
 
 
-def _enrol(record: Record, rows: list[RosterRow], file: str) -> None:
-    facts = record.facts
+def _enrol(record: Record, rows: list[RosterRow], file: str) -> dict[str, str]:
+    """Return each student's id in the course, by the one that their row has."""
+    facts, ids = record.facts, {}
     by_loose_id = {_loosely(name): name for name in facts.students}
     unlisted = _by_label(facts, {row.student.id for row in rows})
-    wanted: dict[str, str] = {}  # each student's team's name, where the file has a column for that
     names = Counter(name_words(row.student.full_name) for row in rows)
+    on_a_roster = {each.student.id for each in facts.every(Enrolled).values() if each.from_roster}
     for row in rows:
         has_namesake = names[name_words(row.student.full_name)] > 1
         student, replaces = _reconciled(facts, row.student, has_namesake, unlisted, file)
@@ -83,17 +128,16 @@ def _enrol(record: Record, rows: list[RosterRow], file: str) -> None:
             raise UserError(f"{file}: {student.id} is on the roster as {twin}. Has a spreadsheet changed it?")
         if facts.latest(TeamNamed, student.id):
             raise UserError(f"{file}: {student.id} is the id of a team, so no student can have it")
-        known = facts.students.get(replaces or student.id, student)
-        record.add(Enrolled(student=_updated(known, student, row.informal_name), replaces=replaces))
-        if replaces and (joined := facts.latest(Joined, replaces)):
-            record.add(Joined(student=replaces, team=None))
-            record.add(Joined(student=student.id, team=joined.team))
-        described = facts.latest(Described, replaces or student.id)
-        if columns := (described.columns if described else {}) | row.other_columns:
+        if (holder := facts.present_id(student.id)) not in (student.id, replaces):
+            raise UserError(f"{file}: {student.id} was the id of {holder}, who now has another. Use that one")
+        known = facts.students.get(replaces or student.id)
+        updated = _updated(known or student, student, row.informal_name)
+        if updated != known or student.id not in on_a_roster:
+            record.add(Enrolled(student=updated, replaces=replaces))
+        if columns := columns_of(facts, replaces or student.id) | row.other_columns:
             record.add(Described(student=student.id, columns=columns))
-        if row.team is not None:
-            wanted[student.id] = row.team
-    form_teams(record, wanted)
+        ids[row.student.id] = student.id
+    return ids
 
 
 def _updated(known: Student, new: Student, informal_name: str) -> Student:
@@ -126,7 +170,7 @@ def _by_label(facts: Facts, listed: set[str]) -> dict[str, list[Student]]:
 def _reconciled(
     facts: Facts, new: Student, has_namesake: bool, unlisted: dict[str, list[Student]], file: str
 ) -> tuple[Student, str | None]:
-    """Not every export has the id column. The real id wins, unless work is filed under the other.
+    """Finds a row's student where their id is new. A real id wins over one that only served as an id.
 
     Return the student, and the id that they give up, if any.
     """
@@ -146,7 +190,7 @@ def _reconciled(
     [old] = known
     for label in _labels(old):
         unlisted[label].remove(old)
-    if not new.has_own_id or old.id in facts.senders:
+    if not new.has_own_id:
         return replace(new, id=old.id), None
     return new, old.id
 

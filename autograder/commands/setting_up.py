@@ -1,11 +1,12 @@
 """`pegboard init`, `new`, `build` and `seed`."""
 
 from collections.abc import Collection
+from contextlib import suppress
 from pathlib import Path
 
 from autograder.commands import migration
 from autograder.commands.opening import opened
-from autograder.course import Course
+from autograder.course import Course, UserError
 from autograder.course.seed import make_seed
 
 
@@ -44,7 +45,7 @@ def build_course(course: Course, check: bool) -> list[str]:
         with course.locked():
             migration.check_old_stores(course)
             return build(course)
-    with opened(course):
+    with opened(course) as session, session.command("pegboard build"):
         return build(course)
 
 
@@ -56,6 +57,9 @@ def check_seed(course: Course) -> str:
 def replace_seed(course: Course) -> str:
     with course.locked():
         kept = make_seed(course.state)
+    if not migration.is_needed(course):
+        with suppress(UserError), opened(course):  # which logs the marks that this takes away
+            pass
     lines = ["Made a new seed. Back up course/state/seed: marks depend on it."]
     if kept:
         lines.append(f"The one before it is kept as {kept.relative_to(course.root)}.")

@@ -4,41 +4,94 @@ import re
 from collections import defaultdict
 from itertools import count
 
+from autograder.course import Course, UserError
+from autograder.course.words import some
 from autograder.lms.student import made_up_id
-from autograder.marks.parties import Party, teams
-from autograder.record.facts import Joined, TeamNamed
+from autograder.marks.parties import students
+from autograder.marks.placing import placement
+from autograder.marks.teams import Party, joinings, teams
+from autograder.record.facts import Joined, Received, TeamNamed
 from autograder.record.index import Facts
 from autograder.record.store import Record
 
 
-def form_teams(record: Record, wanted: dict[str, str]) -> None:
-    """`wanted` has each student's team's name, or "" for none.
+def set_teams(course: Course, record: Record, wanted: dict[str, str], assignment: str) -> None:
+    """Form a roster's teams. With several team assignments, one that would move marks must name its own."""
+    if assignment:
+        course.check_assignment(assignment)
+        if not course.settings.terms(assignment).teams:
+            raise UserError(f"{assignment} has no teams: set teams = true for it in course/course.toml")
+        form_teams(record, wanted, assignment)
+    elif only := only_team_assignment(course):
+        form_teams(record, wanted)
+        own = joinings(record.facts, only)
+        form_teams(record, {student: name for student, name in wanted.items() if student in own}, only)
+    else:
+        names = [name for name, terms in course.settings.assignments.items() if terms.teams]
+        before = {name: _work_by_student(record.facts, name) for name in names}
+        form_teams(record, wanted)
+        for name in names:
+            after = _work_by_student(record.facts, name)
+            if moved := sorted(student for student, work in after.items() if before[name][student] != work):
+                raise UserError(
+                    f"nothing was changed: these teams would change whose work counts in {name}, for "
+                    f"{some(moved)}. Say which assignment they are for, with --assignment"
+                )
 
-    A new name for exactly the members of a team renames that team.
+
+def only_team_assignment(course: Course) -> str:
+    """Its name, or "" if the course has none or several."""
+    names = [name for name, terms in course.settings.assignments.items() if terms.teams]
+    return names[0] if len(names) == 1 else ""
+
+
+def _work_by_student(facts: Facts, assignment: str) -> dict[str, set[int]]:
+    """The numbers of the hand-ins of each student's party."""
+    sent_by = placement(facts, assignment, has_teams=True).sent_by
+    senders = {student: {student} for student in students(facts)}
+    senders |= {member: team.senders for team in teams(facts, assignment) for member in team.members}
+    return {
+        student: {number for each in own for number in sent_by.get(each, ())}
+        for student, own in senders.items()
+    }
+
+
+def form_teams(record: Record, wanted: dict[str, str], assignment: str = "") -> None:
+    """`wanted` has each student's team's name, or "" for none. It holds for one assignment, or else for all.
+
+    A new name for exactly the members of a team renames that team, unless another assignment has it too.
     """
     facts = record.facts
     members = defaultdict[str, list[str]](list)
     for student, name in sorted(wanted.items()):
         members[name].append(student)
     ids = {each.name: each.team for each in facts.all_latest(TeamNamed)}
-    renamable = {team.members: team.id for team in teams(facts) if team.name not in members}
-    for name, students in members.items():
+    shared = {
+        each.team for each in facts.every(Joined).values() if assignment and each.assignment != assignment
+    }
+    renamable = {
+        tuple(sorted(team.senders - {team.id})): team.id
+        for team in teams(facts, assignment)
+        if team.name not in members and team.id not in shared
+    }
+    taken, joined = {each.sender for each in facts.every(Received).values()}, joinings(facts, assignment)
+    for name, own in members.items():
         if name and name not in ids:
-            ids[name] = renamable.get(tuple(students)) or _new_id(facts, name)
+            ids[name] = renamable.get(tuple(own)) or _new_id(facts, name, taken)
             record.add(TeamNamed(team=ids[name], name=name))
-        for student in students:
-            if name or facts.latest(Joined, student):
-                record.add(Joined(student=student, team=ids.get(name)))
+        for student in own:
+            if ids.get(name) != joined.get(student, "not said" if assignment else None):
+                record.add(Joined(student=student, team=ids.get(name), assignment=assignment))
 
 
-def _new_id(facts: Facts, name: str) -> str:
+def _new_id(facts: Facts, name: str, senders: set[str]) -> str:
     """It names the team's folders, so it differs from every other id in more than case."""
     base = "-".join(["team", *re.findall(r"\w+", name.lower().removeprefix("team")[:60])])
     candidates = (base if number == 1 else f"{base}-{number}" for number in count(1))
     return next(
         each
         for each in candidates
-        if not (facts.latest(TeamNamed, each) or each in facts.students or each in facts.senders)
+        if not (facts.latest(TeamNamed, each) or each in facts.students or each in senders)
     )
 
 

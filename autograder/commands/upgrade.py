@@ -1,12 +1,13 @@
 """`pegboard upgrade`: brings the kit's newer lessons and graders into a course, and says what it kept."""
 
 from collections.abc import Collection
-from contextlib import nullcontext
+from contextlib import ExitStack
 
 from autograder.authoring import kit_files
 from autograder.authoring.handout import handed_out
 from autograder.authoring.upgrade_plan import Action, File, Part, Plan, list_after, plan_for
 from autograder.authoring.upgrading import carry_out, compare, fit_baselines
+from autograder.commands import migration
 from autograder.commands.opening import opened
 from autograder.course import SETTINGS, Course, UserError
 from autograder.hidden_choosers import KINDS
@@ -25,7 +26,9 @@ def upgrade(
     original, kit = kit_files.read_list(course), kit_files.kit_files()
     backup = None
     # Opening migrates a course of an earlier format, which must happen while its lessons are the old ones.
-    with nullcontext() if check else opened(course):
+    with ExitStack() as stack:
+        if not check:
+            stack.enter_context(stack.enter_context(opened(course)).command("pegboard upgrade"))
         in_use = _in_use(course)
         plan = plan_for(compare(course, original, kit), in_use, graded, take)
         fixed = in_use.keys() - {name.split("/")[0] for name in graded}
@@ -50,7 +53,7 @@ def upgrade(
 
 def _in_use(course: Course) -> dict[str, str]:
     """What students have or have handed in, and the words that say so. It changes nothing in the course."""
-    facts = Record(course.record).facts if course.record.exists() else None
+    facts = None if migration.is_needed(course) else Record(course.record).facts
     in_use = dict.fromkeys(handed_out(course), "was handed out")
     for name in course.assignments():
         if course.folders("submitted", name) or (facts is not None and facts.received(name)):

@@ -16,6 +16,7 @@ from autograder.course.settings import Settings, read_settings
 
 ENGINE = Path(__file__).resolve().parents[1]  # the folder of the package `autograder`
 SETTINGS = "course/course.toml"
+DRY_RUN = ".dry-run"  # in course/state/
 FETCHED_CONFIG = '''"""JupyterLab's Assignment List reads its settings again from this folder."""
 
 from pathlib import Path
@@ -59,8 +60,12 @@ class Course:
     @cached_property
     def settings(self) -> Settings:
         settings = read_settings(self.root / SETTINGS)
-        if unknown := settings.assignments.keys() - set(self.assignments()):
-            raise UserError(f"course.toml: assignments.{min(unknown)}: source/ has no such assignment")
+        lessons = self.assignments()
+        for name, terms in settings.assignments.items():
+            if terms.points is None and name not in lessons:
+                raise UserError(f"course.toml: assignments.{name}: source/ has no such assignment")
+            if terms.points is not None and check_name(name, "an assignment's name") in lessons:
+                raise UserError(f"course.toml: assignments.{name}.points: its lesson says what it is worth")
         if unknown := set(settings.grading.listed_as_unconfined) - set(self.assignments()):
             raise UserError(f"course.toml: grading.unconfined: source/ has no assignment {min(unknown)}")
         return settings
@@ -68,6 +73,11 @@ class Course:
     @property
     def state(self) -> Path:
         return self.root / "course/state"
+
+    @property
+    def is_dry_run(self) -> bool:
+        """Whether this is a copy of a course, in which a command is being tried out."""
+        return self.root.name == DRY_RUN
 
     @property
     def gradebook(self) -> Path:
@@ -83,11 +93,23 @@ class Course:
         return self.state / ".scratch"
 
     def assignments(self) -> list[str]:
+        """Those that have a lesson."""
         return sorted({path.parent.name for path in self.root.glob("source/[!.]*/*.ipynb")})
+
+    def without_lesson(self) -> list[str]:
+        """The assignments that have only points in course.toml, such as an oral."""
+        return sorted(name for name, terms in self.settings.assignments.items() if terms.points)
+
+    def check_assignment(self, assignment: str) -> None:
+        """Refuse a name under which there can be no marks."""
+        if assignment not in self.without_lesson():
+            self.released(assignment)
 
     def released(self, assignment: str) -> dict[str, Path]:
         """An assignment's notebooks as students get them, by name."""
         if assignment not in self.assignments():
+            if assignment in self.without_lesson():
+                raise UserError(f"{assignment} has no lesson: give its points with `pegboard import-marks`")
             raise UserError(
                 f"there is no assignment {assignment!r}. There are: {', '.join(self.assignments())}"
             )

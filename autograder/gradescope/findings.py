@@ -58,6 +58,8 @@ def _unpacked(submission: Path, scratch: Path) -> Path:
     uploads = uploads_in(
         [File(submission / name, name, Origin("gradescope", "", name)) for name in names], scratch
     )
+    if uploads and uploads[0].refusal:
+        raise ValueError(uploads[0].refusal)
     return uploads[0].folder if uploads else scratch
 
 

@@ -12,6 +12,8 @@ from autograder.course import UserError
 # because an answer that imports them gets its mark on the instructor's machine.
 LEFT_OUT = {
     "babel",
+    "canvasapi",
+    "chardet",
     "jupyterlab",
     "markdown-it-py",
     "math-core",

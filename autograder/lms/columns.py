@@ -17,11 +17,26 @@ HEADINGS = {
     "first_name": ("firstname", "givenname", "first"),
     "last_name": ("lastname", "surname", "familyname", "last"),
     "name": ("name", "fullname", "student", "studentname"),
-    "team": ("team", "teamname", "group", "groups", "groupname"),
+    "team": ("team", "teamname"),
+    "section": ("section", "sections", "sectionname"),
     "time": ("time", "timestamp", "submitted", "submittedat"),
+    "status": (
+        "status",
+        "statut",
+        "estado",
+        "estat",
+        "stato",
+        "stav",
+        "durum",
+        "tila",
+        "статус",
+        "ステータス",
+        "状态",
+    ),
     "mark": (),
     "maximum": (),
 }
+GROUP_HEADINGS = ("group", "groups", "groupname")  # these may be lab sections, so they make no teams
 NO_VALUE = ("-", "–", "—", "n/a", "#n/a")
 
 

@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from datetime import datetime
+from datetime import datetime, timedelta, timezone
 from functools import cache
+from zoneinfo import ZoneInfo, available_timezones
 
 from autograder.course import UserError
 from autograder.course.settings import parse_time
@@ -36,6 +37,35 @@ def written_time(written: str) -> datetime:
         return parse_time(written)
     except ValueError:
         raise UserError(f"write a date and a time, as in 2027-02-01T23:59:00, not {written}") from None
+
+
+def stamped_time(written: str, zone: ZoneInfo | None = None) -> datetime | None:
+    """A time as nbgrader writes it, in a timestamp.txt or an exchange folder's name. None if it is in doubt.
+
+    It may end in a zone's abbreviation. One such as CST, which has several meanings, must be that of `zone`.
+    """
+    found = re.fullmatch(r"(.+\d) ([A-Z][A-Za-z]{1,4})", written)
+    try:
+        if not found or found[2] == "UTC":
+            return parse_time(re.sub(r" (?=[+-]\d\d(:?\d\d)?$)", "", written))
+        time = parse_time(found[1])
+    except ValueError:
+        return None
+    own = zone and _offsets(zone.key, time.year).get(found[2])
+    offsets = {own} if isinstance(own, timedelta) else _meanings(found[2], time.year)
+    return time.replace(tzinfo=timezone(min(offsets))) if len(offsets) == 1 else None
+
+
+@cache
+def _meanings(abbreviation: str, year: int) -> set[timedelta]:
+    known = [_offsets(zone, year) for zone in available_timezones()]
+    return {each[abbreviation] for each in known if abbreviation in each}
+
+
+def _offsets(zone: str, year: int) -> dict[str | None, timedelta]:
+    """A zone's offsets from UTC in winter and in summer, by their abbreviations."""
+    times = [datetime(year, month, 15, tzinfo=ZoneInfo(zone)) for month in (1, 7)]
+    return {time.tzname(): time.utcoffset() or timedelta() for time in times}
 
 
 def _time_in(found: re.Match[str]) -> datetime:

@@ -15,14 +15,25 @@ class Sender(NamedTuple):
 
 
 class Directory:
-    """Each look-up gives the ids of all the students who fit. `teams` has each team's members by its name."""
+    """Each look-up gives the ids of all the students who fit."""
 
-    def __init__(self, students: Iterable[Student], teams: dict[str, tuple[str, ...]]) -> None:
+    def __init__(
+        self,
+        students: Iterable[Student],
+        teams: dict[str, tuple[str, ...]],
+        team_names: dict[str, str] | None = None,
+        earlier: Iterable[tuple[Student, str]] = (),
+    ) -> None:
+        """`teams` has each team's members by its name, and `team_names` its name by its id.
+
+        `earlier` has the details that students had in earlier rosters, each with the student's present id.
+        """
         self.students = {student.id: student for student in students}
-        self.teams = teams
+        self.teams, self.team_names = teams, team_names or {}
         self._by_label = defaultdict[str, set[str]](set)
         self._by_name = defaultdict[tuple[str, ...], set[str]](set)
         self._by_number = defaultdict[str, set[str]](set)
+        self._by_earlier_number: dict[str, set[str]] = {}
         for student in self.students.values():
             for label in filter(None, (student.id, student.login, student.email, student.alias)):
                 self._by_label[label.casefold()].add(student.id)
@@ -30,9 +41,13 @@ class Directory:
                 self._by_name[words].add(student.id)
             if student.lms_id:
                 self._by_number[student.lms_id].add(student.id)
+        for student, present in earlier:
+            if present in self.students:
+                self._by_label.setdefault(student.id.casefold(), {present})
+                self._by_earlier_number[student.lms_id] = {present} if student.lms_id else set()
 
     def going_by(self, label: str) -> set[str]:
-        """By id, or else by login, email or alias."""
+        """By id, or else by login, email, alias or earlier id."""
         return {label} if label in self.students else self._by_label.get(label.casefold(), set())
 
     def called(self, name: str) -> set[str]:
@@ -41,6 +56,10 @@ class Directory:
     def numbered(self, number: str) -> set[str]:
         """By the LMS's own number."""
         return self._by_number.get(number, set())
+
+    def ever_numbered(self, number: str) -> set[str]:
+        """For an LMS that numbers its students anew for each assignment."""
+        return self.numbered(number) or self._by_earlier_number.get(number, set())
 
     def matching(self, listed: Student) -> set[str]:
         """The students whom a row of an LMS's table may mean."""

@@ -1,6 +1,5 @@
 """Sorts the files of a download by who sent them. Every file gets a sender, or a reason why not."""
 
-from collections import defaultdict
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
@@ -8,10 +7,13 @@ from autograder.course import UserError
 from autograder.course.digests import digest, file_digest
 from autograder.lms.archives import DOWNLOAD, check_size, unpack
 from autograder.lms.directory import Directory, Sender
-from autograder.lms.layouts import folder_origin, lms_origin, whose
-from autograder.lms.system import NotWork, Origin
+from autograder.lms.layouts import folder_origin, lms_origin
+from autograder.lms.senders import senders_of, whose
+from autograder.lms.system import Label, NotWork, Origin
 from autograder.lms.systems import systems
 from autograder.notebooks.files import litter_among
+
+OF_A_REPOSITORY = {".git", ".github", ".gitignore"}
 
 
 @dataclass
@@ -19,7 +21,9 @@ class File:
     path: Path
     name: PurePosixPath  # in the download
     origin: Origin = Origin("folder", "", PurePosixPath())
-    sender: Sender | None = None
+    label: Label | None = None  # None if it is nobody's work, or the download does not say whose
+    sender: Sender | None = None  # whom the label fits now
+    in_repository: bool = False  # it is in a plain folder that the student, not the teacher, has filled
     fate: str = ""  # placed, ignored or not placed
     detail: str = ""
 
@@ -57,13 +61,27 @@ def sorted_files(
         for file in open_files if own else []:
             if file.name.parts[skip:] in [(name,) for name in lms.own_files]:
                 file.settle("ignored", "the LMS's own file")
-    for file in (file for file in files if not file.fate):
-        try:
-            file.sender = whose(file.origin, assignment, directory)
-        except ValueError as error:
-            file.settle("not placed", str(error))
-    _keep_namesakes_apart(files)
+    find_senders([file for file in files if not file.fate], assignment, directory)
+    _note_repositories(files, skip, assignment)
     return files
+
+
+def find_senders(files: list[File], assignment: str, directory: Directory) -> None:
+    """Give each file of one download its label and its sender, or else the reason why it has no sender."""
+    senders = senders_of((file.origin.sent_as for file in files), assignment, directory)
+    for file in files:
+        file.label = file.origin.sent_as
+        if isinstance(sender := senders[file.label], Sender):
+            file.sender = sender
+        else:
+            file.settle("not placed", sender)
+
+
+def _note_repositories(files: list[File], skip: int, assignment: str) -> None:
+    """A repository is known by git's files, or by the name that GitHub Classroom gives it."""
+    folders = {file.name.parts[skip] for file in files if OF_A_REPOSITORY & {*file.name.parts[skip + 1 :]}}
+    for file in files:
+        file.in_repository = file.origin.label in folders or file.origin.label.startswith(f"{assignment}-")
 
 
 def _files_of(source: Path, scratch: Path) -> list[File]:
@@ -130,7 +148,7 @@ def _wrapping(names: list[PurePosixPath], directory: Directory, assignment: str,
 
 def _is_senders(folder: str, assignment: str, directory: Directory) -> bool:
     try:
-        whose(Origin("folder", folder, PurePosixPath()), assignment, directory)
+        whose(Label("folder", folder), assignment, directory)
     except ValueError:
         return False
     return bool(directory.students)
@@ -141,22 +159,6 @@ def _is_lms(path: PurePosixPath, assignment: str, directory: Directory) -> bool:
         return lms_origin(path, assignment, directory) is not None
     except ValueError:
         return True
-
-
-def _keep_namesakes_apart(files: list[File]) -> None:
-    """Two people whom the download tells apart must never be merged into one student."""
-    labels = defaultdict(set)
-    for file in files:
-        if file.sender:
-            labels[file.sender.name.casefold()].add((file.origin.layout, file.origin.label))
-    for file in files:
-        if file.sender and len(labels[file.sender.name.casefold()]) > 1:
-            names = " and ".join(sorted(label for _, label in labels[file.sender.name.casefold()]))
-            file.settle(
-                "not placed",
-                f"{names} would both be {file.sender.name}: tell them apart with `pegboard roster`",
-            )
-            file.sender = None
 
 
 def fingerprint(source: Path) -> str:

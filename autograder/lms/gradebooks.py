@@ -16,6 +16,8 @@ from autograder.lms.system import Lms, MarkColumn
 from autograder.lms.systems import systems, writer_of
 from autograder.lms.tables import Table, Verbatim, as_text
 
+Mark = float | str  # text is an LMS's word for an excused student
+
 
 @dataclass
 class Filled:
@@ -27,7 +29,7 @@ class Filled:
     strangers: list[str] = field(default_factory=list)  # rows that fit no student, or not only one
 
 
-def new_table(lms: Lms, marks: dict[Student, list[float]], out_of: dict[str, float]) -> list[list[object]]:
+def new_table(lms: Lms, marks: dict[Student, list[Mark]], out_of: dict[str, float]) -> list[list[object]]:
     """Each student has a mark for each assignment of `out_of`."""
     assert lms.student_columns
     table: list[list[object]] = [[*lms.student_columns(Student("")), *out_of]]
@@ -38,7 +40,7 @@ def new_table(lms: Lms, marks: dict[Student, list[float]], out_of: dict[str, flo
 
 
 def filled_in(
-    table: Table, directory: Directory, assignment: str, out_of: float, marks: dict[str, float]
+    table: Table, directory: Directory, assignment: str, out_of: float, marks: dict[str, Mark]
 ) -> Filled:
     """`marks` are by student id. Every other cell of the rows that remain stays as it is."""
     lms, column = writer_of(table), _column_for(table, assignment)
@@ -67,14 +69,17 @@ def filled_in(
         [student], old = fits[line], cells[column.place]
         if student not in marks:
             continue
+        if old.strip() == marks[student]:
+            filled.written.append(student)
+            continue
         if lms and lms.refuses_mark and (reason := lms.refuses_mark(listed[line].row, old)):
             filled.refused[student] = reason
             continue
-        mark = str(as_text(float(marks[student])))
+        mark = str(as_text(marks[student]))
         row[column.place] = Verbatim(mark.replace(".", ",") if has_decimal_comma else mark)
         filled.rows.append(row)
         filled.written.append(student)
-        if old.strip().lower() not in ("", *NO_VALUE) and _number(old) != float(mark):
+        if old.strip().lower() not in ("", *NO_VALUE) and _number(old) != marks[student]:
             filled.changed.append(student)
     return filled
 

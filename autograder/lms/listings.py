@@ -20,11 +20,11 @@ class Listed(NamedTuple):
     student: Student
 
 
-def read_listing(path: Path, named: Named | None = None) -> Table:
+def read_listing(path: Path, named: Named | None = None, encoding: str | None = None) -> Table:
     """A table that has a row for each student."""
     ids = [*HEADINGS["id"], *HEADINGS["login"], *HEADINGS["email"]]
     ids += [heading for lms in systems().values() for heading in lms.id_headings]
-    return read_table(path, ids, named or {})
+    return read_table(path, ids, named or {}, encoding)
 
 
 def listed_in(table: Table) -> Iterator[Listed]:

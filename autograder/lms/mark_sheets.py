@@ -7,7 +7,7 @@ from pathlib import Path
 from autograder.course import UserError
 from autograder.lms.tables import Table, read_table
 
-REQUIRED = ("id", "cell", "points")
+REQUIRED = ("id", "points")  # and cell, unless the assignment has no lesson
 COMMENT_HEADINGS = ("comment", "comments", "feedback")
 CLEAR = "clear"  # in the column of points, it takes a mark away
 NUMBER = r"[-+]?(?:\d{1,9}(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d{1,2})?"
@@ -43,15 +43,18 @@ class Sheet:
     rows: list[SheetRow]
     unreadable: dict[int, str]  # why, by line
     has_comments: bool = True
+    notes: tuple[str, ...] = ()  # on how the file was read
 
 
-def read_sheet(path: Path) -> Sheet:
+def read_sheet(path: Path, encoding: str | None = None) -> Sheet:
     """A row with neither points nor a comment is passed over."""
     if not path.is_file():
         raise UserError(f"there is no file {path}")
     if path.suffix.lower() == ".html":
         raise UserError(f"{path.name} is the packet, not its marks: open it, and choose Save marks")
-    table = read_table(path, [*REQUIRED, *COMMENT_HEADINGS], {heading: heading for heading in REQUIRED})
+    table = read_table(
+        path, [*REQUIRED, "cell", *COMMENT_HEADINGS], {heading: heading for heading in REQUIRED}, encoding
+    )
     comments = next((table.columns[key] for key in COMMENT_HEADINGS if key in table.columns), None)
     rows, unreadable = [], {}
     for line, cells in table.lines.items():
@@ -62,7 +65,7 @@ def read_sheet(path: Path) -> Sheet:
             continue
         if row.sets_points or row.comment:
             rows.append(row)
-    return Sheet(path.name, rows, unreadable, has_comments=comments is not None)
+    return Sheet(path.name, rows, unreadable, comments is not None, tuple(table.how_it_was_read))
 
 
 def _row(table: Table, line: int, comment: str) -> SheetRow:
@@ -83,7 +86,7 @@ def _row(table: Table, line: int, comment: str) -> SheetRow:
     return SheetRow(
         line,
         row["id"],
-        row["cell"],
+        row.get("cell", ""),
         _number(points) if points and not clears else None,
         comment,
         marker,

@@ -4,13 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 
 from autograder.course import UserError, check_name
-from autograder.lms.columns import HEADINGS, Named, Row, chosen, has, value
-from autograder.lms.listings import listed_in, read_listing
+from autograder.lms.columns import HEADINGS, Row, chosen, has, value
+from autograder.lms.listings import listed_in
 from autograder.lms.student import Student, made_up_id
 from autograder.lms.systems import systems
+from autograder.lms.tables import Table
 
 NO_TEAM = r"none|no (group|team)|unassigned|not assigned|tb[ad]|\?+"  # as people type it
 SENTENCE = r"(\S+ ){5,}.*\.|.{10,}。"
@@ -25,9 +25,8 @@ class RosterRow:
     other_columns: Row = field(default_factory=dict, compare=False)  # such as a section
 
 
-def read_roster(path: Path, named: Named | None = None, no_team: Collection[str] = ()) -> list[RosterRow]:
+def roster_rows(table: Table, no_team: Collection[str] = ()) -> list[RosterRow]:
     """`no_team` has further words that stand in place of a team."""
-    table = read_listing(path, named)
     listed = list(listed_in(table))
     teams = {value(each.row, "team") for each in listed}
     numbers = Counter(id for id, _ in {(each.student.id, each.student.lms_id) for each in listed})
@@ -43,7 +42,7 @@ def read_roster(path: Path, named: Named | None = None, no_team: Collection[str]
         except UserError as error:
             raise table.error(line, error) from None
     if not rows:
-        raise UserError(f"{path.name} lists no students")
+        raise UserError(f"{table.name} lists no students")
     return list(rows.values())
 
 
@@ -57,7 +56,6 @@ def _team(row: Row, teams: set[str], no_team: Collection[str]) -> tuple[str | No
         return "", None
     parts = [part.strip() for part in re.split("[,;]", team)]
     is_list = len(parts) > 1 and (row.get("groups") == team or not teams.isdisjoint(parts))
-    is_list = is_list and not (chosen("team") in row and teams.isdisjoint(parts))
     # In a language that needs --column, an LMS's message can only be known by its shape.
     is_message = chosen("team") in row and _is_any(team, [SENTENCE])
     if is_list or is_message or _is_any(team, [lms.several_groups for lms in systems().values()]):
@@ -66,10 +64,9 @@ def _team(row: Row, teams: set[str], no_team: Collection[str]) -> tuple[str | No
 
 
 def _other_columns(row: Row) -> Row:
-    """A column such as Group is one of them if the user has named another as the team's."""
-    details = [detail for detail in HEADINGS if detail != "team" or chosen("team") not in row]
-    used = {key for detail in details for key in HEADINGS[detail]}
-    return {key: text for key, text in row.items() if key.isalnum() and key not in used}
+    used = {key for detail, keys in HEADINGS.items() if detail != "status" for key in keys}
+    others = {key: text for key, text in row.items() if key.isalnum() and key not in used}
+    return others | ({"section": value(row, "section")} if has(row, "section") else {})
 
 
 def _is_any(text: str, patterns: list[str | None]) -> bool:

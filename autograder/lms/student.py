@@ -36,11 +36,11 @@ class Student:
         return self.id not in stand_ins and not self.has_made_up_id
 
     def is_also(self, other: "Student") -> bool:
-        """Whether they are one person, although one of the two lists lacks their real id."""
-        if self.has_own_id and other.has_own_id:
-            return False
+        """Whether they are one person, although their ids differ."""
         pairs = (self.email, other.email), (self.login, other.login)
         shared = [mine.casefold() == theirs.casefold() for mine, theirs in pairs if mine and theirs]
+        if self.has_own_id and other.has_own_id:  # an email alone may be a placeholder that several have
+            return bool(self.lms_id and self.lms_id == other.lms_id and shared and all(shared))
         if shared:
             return all(shared)
         same_name = bool(self.full_name) and name_words(self.full_name) == name_words(other.full_name)

@@ -15,22 +15,40 @@ RECEIPT = "receipt.txt"  # our name for an LMS's own note about a hand-in, which
 
 
 @dataclass(frozen=True)
-class Origin:
-    """What a file's path in a download says of it."""
+class Label:
+    """What a download calls the sender of some files. The roster says who that is."""
 
     layout: str  # an LMS's name, "exchange" or "folder"
-    label: str  # what tells this student or team from all others in the download
-    inside: PurePosixPath  # the file's path in the hand-in
+    text: str  # what tells this student or team from all others in the download
     name: str = ""  # the student's or team's name, where the layout gives it
+    anonymous: bool = False
+    student: Student | None = None  # the sender, as the download's index describes them
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What a download says of one file."""
+
+    layout: str  # this and `label`, `name`, `anonymous` and `student` are the parts of its `Label`
+    label: str
+    inside: PurePosixPath  # the file's path in the hand-in
+    name: str = ""
     prefix: str = ""  # how the LMS starts this file's name, and a feedback file's
     time: datetime | None = None
     unreadable_time: str | None = None  # a time that is written in an unknown way
     upload: int = 0  # Canvas's number for the file, which grows with time
-    late: bool = False
+    late: bool = False  # the LMS flags it as late
+    not_late: bool = False  # the LMS flags late work, and does not flag this
+    only_latest: bool = False  # the download leaves out the sender's earlier attempts, if there were any
+    other_attempts: tuple[datetime, ...] = ()  # the times of attempts that it lists, but does not hold
     anonymous: bool = False
-    student: Student | None = None  # the sender, as the download's index describes them
+    student: Student | None = None
     group: str | None = None  # the same for all who handed this file in together
     unmarked: bool = False  # the kit's autograder in the LMS gave this hand-in no mark
+
+    @property
+    def sent_as(self) -> Label:
+        return Label(self.layout, self.label, self.name, self.anonymous, self.student)
 
 
 class NotWork(UserError):
@@ -54,7 +72,7 @@ class Lms:
     origin: Callable[[PurePosixPath, Directory], Origin | None] | None = None
     has_loose_names: bool = False  # other files may have such names by chance, so this LMS is tried last
     in_context: Callable[[list[Origin], Directory], list[Origin]] | None = None  # sees all of its files
-    sender: Callable[[Origin, Directory], Sender] | None = None
+    sender: Callable[[Label, Directory], Sender] | None = None
     own_files: tuple[str, ...] = ()  # what it puts beside the hand-ins
     restore_names: Callable[[Path, list[Path]], None] | None = None  # undoes its renaming, in a folder
     # A download may have an index: a file that says whose each folder or file beside it is. `read_index`
@@ -75,4 +93,7 @@ class Lms:
     finish_table: Callable[[list[list[object]], dict[str, float]], None] | None = None
     mark_columns: Callable[[Table], list[MarkColumn]] | None = None
     refuses_mark: Callable[[Row, str], str | None] | None = None  # why a row's cell must stay as it is
+    excused: str | None = None  # what it takes in place of the mark of an excused student
+    needs_its_own_table: str | None = None  # why it can't import a new table
+    about_import: str | None = None  # what the teacher must know before importing marks
     renames_feedback: bool = False  # the student gets it under the name of the file that they uploaded

@@ -4,16 +4,32 @@ import csv
 import io
 import re
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 from pathlib import Path
 
 from autograder.course import UserError
 from autograder.lms.columns import HEADINGS, Named, Row, chosen, key_of
 from autograder.lms.workbooks import sheets_in
-from pegboard.textfiles import read_text
+from pegboard.textfiles import MOST_BYTES
 
 MOST_TITLE_ROWS = 20
+MOST_SHOWN = 10  # of the cells whose letters depend on a guessed encoding
+# What spreadsheets save: Unicode, or the code page of Windows in the teacher's language.
+ENCODINGS = [
+    "ascii",
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "cp874",
+    "cp932",
+    "cp949",
+    "gb18030",
+    "big5",
+]
+ENCODINGS += [f"cp{number}" for number in range(1250, 1259)]
 
 Lines = dict[int, list[str]]  # each row's cells as they were written, by the number of its first line
 
@@ -25,6 +41,19 @@ class Table:
     lines: Lines  # below the headings
     columns: dict[str, int]  # the place of each heading's key, and of each detail that the user named
     delimiter: str = ","
+    guessed_encoding: str | None = None  # None if the file is Unicode, or the user named its encoding
+
+    @property
+    def how_it_was_read(self) -> list[str]:
+        """For a file that is not Unicode, a note that shows the text which may have been misread."""
+        cells = dict.fromkeys(cell for row in self.lines.values() for cell in row if not cell.isascii())
+        if not (self.guessed_encoding and cells):
+            return []
+        shown = "; ".join(f"{cell:.60}" for cell in list(cells)[:MOST_SHOWN])
+        return [
+            f"{self.name} is not Unicode, and was read as {self.guessed_encoding}: {shown}",
+            "If that is misspelt, save the file as CSV UTF-8, or name its encoding, as in --encoding cp1250.",
+        ]
 
     def row(self, line: int) -> Row:
         return {key: _unwrapped(self.lines[line][place]) for key, place in self.columns.items()}
@@ -33,7 +62,7 @@ class Table:
         return UserError(f"{self.name}, line {line}: {cause}")
 
 
-def read_table(path: Path, ids: Collection[str], named: Named) -> Table:
+def read_table(path: Path, ids: Collection[str], named: Named, encoding: str | None = None) -> Table:
     """The table below the first row that has the `named` headings, or else one of the keys `ids`."""
     if path.suffix.lower() in (".xls", ".ods", ".numbers"):
         raise UserError(f"{path.name} is a kind of workbook that can't be read: save it as .xlsx or CSV")
@@ -54,7 +83,7 @@ def read_table(path: Path, ids: Collection[str], named: Named) -> Table:
         if found:
             return _table(path.name, *found[0], ids, named, ",")
     else:
-        text = read_text(path)
+        text, guessed = _decoded(path, encoding)
         candidates = [
             (number, -len(cells), delimiter)
             for delimiter in ",;\t|"
@@ -64,13 +93,31 @@ def read_table(path: Path, ids: Collection[str], named: Named) -> Table:
         ]
         if candidates:
             start, _, delimiter = min(candidates, key=lambda each: each[:2])
-            return _table(path.name, _lines(path.name, text, start, delimiter), start, ids, named, delimiter)
+            table = _table(path.name, _lines(path.name, text, start, delimiter), start, ids, named, delimiter)
+            return replace(table, guessed_encoding=guessed)
     if named:
         raise UserError(f"{path.name} has no row with all of the headings {', '.join(named.values())}")
     raise UserError(
         f"{path.name} has no heading for the students' ids, such as id, Username or ID number. "
         "If it has another, name that with --column id=HEADING"
     )
+
+
+def _decoded(path: Path, encoding: str | None) -> tuple[str, str | None]:
+    """The file's text, and its encoding if that had to be guessed."""
+    import chardet  # slow to load
+
+    if path.stat().st_size > MOST_BYTES:
+        raise UserError(f"{path.name} is larger than the limit of {MOST_BYTES // 10**6} MB")
+    used = (
+        encoding
+        or chardet.detect(path.read_bytes(), max_bytes=MOST_BYTES, include_encodings=ENCODINGS)["encoding"]
+    )
+    try:
+        text = path.read_text(encoding=used or "utf-8")
+    except (LookupError, UnicodeError) as error:
+        raise UserError(f"{path.name} can't be read as text ({error}): save it as CSV UTF-8") from None
+    return text.removeprefix("\ufeff"), None if encoding or not used or "utf" in used.lower() else used
 
 
 def _lines(name: str, text: str, start: int, delimiter: str) -> Lines:

@@ -1,16 +1,16 @@
 """Groups one sender's files in a download into uploads, and unpacks each into a folder."""
 
 import shutil
-from dataclasses import dataclass
-from datetime import datetime
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 
 from autograder.course import UserError
-from autograder.course.settings import parse_time
 from autograder.lms.archives import ONE_HANDIN, Allowance, check_size, free_name, unpack
+from autograder.lms.dates import stamped_time
 from autograder.lms.download import File
+from autograder.lms.system import Origin
 from autograder.lms.systems import systems
-from autograder.notebooks.files import TIMESTAMP, files_in
+from autograder.notebooks.files import TIMESTAMP, files_in, timestamp_in
 
 DEEPEST_ZIP = 3
 BEST_FOR_FEEDBACK = (".ipynb", ".zip", ".html")  # where an LMS returns it under an uploaded file's name
@@ -18,42 +18,39 @@ BEST_FOR_FEEDBACK = (".ipynb", ".zip", ".html")  # where an LMS returns it under
 
 @dataclass(frozen=True)
 class Upload:
-    """The files that were sent together, and what the LMS says of them."""
+    """The files that were sent together."""
 
     folder: Path
     files: list[File]
-    time: datetime | None  # which may lack a zone
-    unreadable_time: str | None
-    plain: bool  # it came in a plain folder of the instructor's
-    number: int  # Canvas's number for its last file
-    prefix: str  # how the LMS starts the name of its file `prefixed`
-    prefixed: str
-    late: bool
+    origin: Origin  # what the download says of them all
+    refusal: str | None = None  # why the folder was left empty, such as a limit on size
 
 
 def uploads_in(files: list[File], scratch: Path) -> list[Upload]:
-    """The earliest first."""
+    """The uploads among the files of one label, the earliest first."""
     together: dict[tuple[str, str, bool], list[File]] = {}
     for file in sorted(files, key=lambda file: file.origin.upload):
         origin = file.origin
         together.setdefault((str(origin.time), origin.unreadable_time or "", origin.late), []).append(file)
     uploads: list[Upload] = []
     for _, own in sorted(together.items()):
-        folder, first = scratch / str(len(uploads)), own[0].origin
-        _lay_out(own, folder)
+        folder, refusal = scratch / str(len(uploads)), None
+        try:
+            _lay_out(own, folder)
+        except (ValueError, OSError) as error:
+            refusal = str(error)
+            shutil.rmtree(folder, ignore_errors=True)
+            folder.mkdir(parents=True)
+            for file in own:
+                file.settle("not placed", refusal)
         named = max(reversed(own), key=_suits_feedback).origin
-        upload = Upload(
-            folder,
-            own,
-            first.time or _stamped(own),
-            first.unreadable_time,
-            plain=first.layout == "folder",
-            number=own[-1].origin.upload,
-            prefix=named.prefix,
-            prefixed=named.inside.name if named.upload else "",
-            late=first.late,
+        origin = replace(
+            named, upload=own[-1].origin.upload, not_late=all(each.origin.not_late for each in own)
         )
-        uploads.append(upload)
+        if stamp := next((timestamp_in(file.path.parent) for file in own if _is_teachers_stamp(file)), None):
+            time = stamped_time(stamp)
+            origin = replace(origin, time=time, unreadable_time=None if time else stamp)
+        uploads.append(Upload(folder, own, origin, refusal))
     return uploads
 
 
@@ -62,12 +59,9 @@ def _suits_feedback(file: File) -> list[bool]:
     return [bool(file.origin.prefix), *(suffix == each for each in BEST_FOR_FEEDBACK)]
 
 
-def _stamped(files: list[File]) -> datetime | None:
-    """Only the instructor's own folders are trusted with a timestamp.txt: a student could upload one."""
-    for file in files:
-        if file.origin.layout == "folder" and str(file.origin.inside) == TIMESTAMP:
-            return parse_time(file.path.read_text(encoding="utf-8-sig").strip())
-    return None
+def _is_teachers_stamp(file: File) -> bool:
+    """A student could put a timestamp.txt into an upload or a repository, so there it is not believed."""
+    return str(file.origin.inside) == TIMESTAMP and file.origin.layout == "folder" and not file.in_repository
 
 
 def _lay_out(files: list[File], folder: Path) -> None:
@@ -78,8 +72,10 @@ def _lay_out(files: list[File], folder: Path) -> None:
     placed = []
     for file in files:
         if str(file.origin.inside) == TIMESTAMP:
-            trusted = file.origin.layout == "folder"
-            file.settle("placed" if trusted else "ignored", "a time, not work")
+            if _is_teachers_stamp(file):
+                file.settle("placed", "a time, not work")
+            else:
+                file.settle("ignored", "the student may have written this time")
             continue
         target = free_name(folder / file.origin.inside)
         target.parent.mkdir(parents=True, exist_ok=True)

@@ -1,90 +1,257 @@
 """Where the facts don't say which work counts, or how late it is. Each doubt comes with its cure."""
 
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+
 from autograder.marks.handins import HandIn, order_is_known
-from autograder.marks.history import History
+from autograder.marks.history import History, is_past_cutoff
+from autograder.marks.placing import placement
+from autograder.record.facts import Confirmed, Drafted, Extended, Fact
+from autograder.record.index import Facts
 
 
-def doubt_about_work(history: History) -> str | None:
+@dataclass(frozen=True)
+class Doubt:
+    """One reason why a party needs attention."""
+
+    problem: str
+    cure: str
+    confirmation: tuple[Fact, ...] = ()  # what `pegboard confirm` adds, if that settles it
+    one_by_one: bool = False  # it takes a look at the party's case, so `confirm --all` leaves it
+
+    def __str__(self) -> str:
+        return f"{self.problem}. {self.cure}"
+
+
+def command(name: str, history: History, handin: int | str | None = None) -> str:
+    """A command for this party, in backticks."""
+    words = [name, history.assignment.name, history.party.id]
+    words += {"retime": ["TIME"], "correct": ["FILE"]}.get(name, [])
+    return f"`pegboard {' '.join(words)}{f' --hand-in {handin}' if handin else ''}`"
+
+
+def doubts_about_handins(facts: Facts, history: History) -> Iterator[Doubt]:
+    """Whose they are, whether they were meant to count, and whether someone has changed them."""
+    assignment, confirm = history.assignment, command("confirm", history)
+    misfits = placement(facts, assignment.name, assignment.has_teams).misfits
+    for handin in [each for each in history.handins if not each.withdrawn]:
+        number, withdraw = handin.number, command("withdraw", history, handin.number)
+        if number in misfits and "the sender's" not in handin.confirmed:
+            yield Doubt(
+                f"{_called(handin)} no longer fits the roster: {misfits[number]}",
+                f"Mend the roster. Or, if it is theirs, run {confirm}, and if not, {withdraw}",
+                (Confirmed(handin=number, claim="the sender's"),),
+                one_by_one=True,
+            )
+        edits = {each: fact.version.notebook for each, fact in handin.corrections.items() if fact.is_edit}
+        edits |= {each: "the time" for each, fact in handin.retimings.items() if fact.is_edit}
+        for edit, what in [item for item in edits.items() if not facts.find(Confirmed, (item[0],))]:
+            yield Doubt(
+                f"someone changed {what} of {_called(handin)} in submitted/",
+                f"Make that a correction with {confirm}, or put it back with "
+                f"{command('withdraw', history, edit)}",
+                (Confirmed(handin=edit, claim="meant"),),
+            )
+    for handin in history.counting:
+        listed, withdraw = facts.latest(Drafted, handin.number), command("withdraw", history, handin.number)
+        if listed and listed.is_draft and "a draft that counts" not in handin.confirmed:
+            yield Doubt(
+                f"the LMS lists {_called(handin)} as a draft that was not submitted",
+                f"Count it with {confirm}, or set it aside with {withdraw}",
+                (Confirmed(handin=handin.number, claim="a draft that counts"),),
+                one_by_one=True,
+            )
+        if handin.received.refusal and not handin.corrections:
+            yield Doubt(
+                f"{_called(handin)} was not taken in: {handin.received.refusal}",
+                f"Bring the files that matter with {command('correct', history)}, or run {withdraw}",
+            )
+
+
+def doubt_about_work(history: History) -> Doubt | None:
+    """Whether it is known which version of each notebook is the last."""
     for name, (version, handin) in history.counted.items():
         holders = [each for each in history.eligible if name in each.versions and each.versions[name].work]
         holders = [each for each in holders if not each.versions[name].untouched]
-        same = [each for each in holders if each.versions[name].adds_nothing_to(version)]
-        last = same[-1] if same else None
-        for rival in holders:
-            if last and not rival.versions[name].adds_nothing_to(version) and not order_is_known(rival, last):
-                return (
-                    f"{_called(rival)} and {_called(last)} hold different versions of {name}.ipynb, and "
-                    f"nothing says which is later. Set one aside with {_command('withdraw', history, 'N')}, "
-                    f"or give each its time with {_command('retime', history, 'N')}"
+        same = (
+            [each for each in holders if each.versions[name].adds_nothing_to(version)] if holders[1:] else []
+        )
+        for rival in holders if same else []:
+            if not rival.versions[name].adds_nothing_to(version) and not order_is_known(rival, same[-1]):
+                return Doubt(
+                    f"{_called(rival)} and {_called(same[-1])} hold different versions of {name}.ipynb, and "
+                    "nothing says which is later",
+                    f"Set one aside with {command('withdraw', history, 'N')}, "
+                    f"or give each its time with {command('retime', history, 'N')}",
                 )
         if earlier := _first_sending(history, handin):
-            return (
-                f"{_called(handin)} has no time, and goes back to the files of hand-in {earlier.number}. "
-                f"If it came from an old download, run {_command('withdraw', history, handin.number)}. "
-                f"If not, run {_command('retime', history, handin.number)}"
+            return Doubt(
+                f"{_called(handin)} has no time, and goes back to the files of hand-in {earlier.number}",
+                f"If it came from an old download, run {command('withdraw', history, handin.number)}. "
+                f"If not, run {command('retime', history, handin.number)}",
             )
     return None
 
 
-def doubt_about_time(history: History) -> str | None:
-    """A hand-in with no time is taken as on time, unless there is a sign that it was not."""
-    terms = history.assignment.terms
-    if not (terms.late_penalty or terms.cutoff):
+def doubt_about_time(facts: Facts, history: History) -> Doubt | None:
+    """Where lateness costs anything, a hand-in is on time only if that is known."""
+    if not history.assignment.lateness_costs:
         return None
-    for handin in history.eligible:
-        if handin.place and not handin.time:
-            return f"the time of {_called(handin)} has no zone. Set timezone under [course] in course.toml"
-        if handin.received.unreadable_time is not None and not handin.time:
-            cause = f"the time of {_called(handin)} can't be read: {handin.received.unreadable_time!r}"
-            return f"{cause}. Run {_command('retime', history, handin.number)}"
+    for handin in [each for each in history.eligible if not each.time]:
+        if handin.place:
+            return Doubt(
+                f"the time of {_called(handin)} has no zone", "Set timezone under [course] in course.toml"
+            )
+        if handin.received.unreadable_time is not None and "on time" not in handin.confirmed:
+            problem = f"the time of {_called(handin)} can't be read: {handin.received.unreadable_time!r}"
+            return Doubt(problem, f"Run {command('retime', history, handin.number)}")
     for handin in history.counting:
-        if not handin.time and (sign := _sign_of_lateness(history, handin)):
-            return (
-                f"{_called(handin)} has no time, and {sign}. Run {_command('retime', history, handin.number)}"
+        if doubt := (_against_the_lms(history, handin) if handin.time else _without_a_time(history, handin)):
+            return doubt
+    return _unreadable_extension(facts, history) or _hidden_attempt(history)
+
+
+def _against_the_lms(history: History, handin: HandIn) -> Doubt | None:
+    """A file of times may be older than the download."""
+    given = list(handin.retimings.values())
+    is_from_a_table = given[-1].from_file if given else handin.received.time_is_senders
+    if (
+        is_from_a_table
+        and "on time" not in handin.confirmed
+        and _contradicts_the_flag(history, handin, handin.time)
+    ):
+        return Doubt(
+            f"the file of times says that {_called(handin)} was on time, but the LMS calls it late",
+            f"Collect it with a new file of times, or run {command('retime', history, handin.number)}",
+        )
+    return None
+
+
+def _contradicts_the_flag(history: History, handin: HandIn, time: datetime | None) -> bool:
+    """Whether the LMS calls work late that was there by the class's due time, extensions aside."""
+    terms = history.assignment.terms
+    due = min(filter(None, [terms.due, history.deadline.due, terms.cutoff]))
+    return bool(handin.received.late and time and time <= due)
+
+
+def _without_a_time(history: History, handin: HandIn) -> Doubt | None:
+    received = handin.received
+    if "on time" in handin.confirmed:
+        return None
+    if history.deadline.is_met(_there_by(history, handin)):
+        return None
+    if any(_settles(history, other, handin) for other in history.eligible if other.time):
+        return None
+    retime = command("retime", history, handin.number)
+    if received.late:
+        sign = "it corrects work that is now another party's" if received.plain else "the LMS calls it late"
+        return Doubt(f"{_called(handin)} has no time, and {sign}", f"Run {retime}")
+    if received.not_late:
+        return None
+    return Doubt(
+        f"{_called(handin)} has no time, and may have come after it was due",
+        f"Collect it again with --times, or with --on-time if none of it was late. Or run {retime}",
+    )
+
+
+def _there_by(history: History, handin: HandIn) -> datetime | None:
+    """When a hand-in was collected, unless other facts show that the clock was behind."""
+    own = handin.received
+    as_old = [
+        each
+        for each in history.handins
+        if each.number <= handin.number or each.received.download == own.download
+    ]
+    for each in [each for each in as_old if own.collected and not each.withdrawn]:
+        is_later = (
+            each.time
+            and own.collected
+            and each.time > own.collected
+            and not history.deadline.is_met(each.time)
+        )
+        if is_later or (not each.time and _contradicts_the_flag(history, each, own.collected)):
+            return None
+    return own.collected
+
+
+def _settles(history: History, timed: HandIn, handin: HandIn) -> bool:
+    """Whether the time of one hand-in makes it needless to know that of another."""
+    own = {name: each.version for name, each in history.counted.items() if each.handin is handin}
+    is_on_time = history.deadline.is_met(timed.time)
+    has_the_same_work = all(
+        name in timed.versions and each.adds_nothing_to(timed.versions[name]) for name, each in own.items()
+    )
+    if is_on_time and has_the_same_work:
+        return True
+    one, other = handin.received, timed.received
+    there_by = _there_by(history, handin)
+    came_before = 0 < one.upload < other.upload or bool(there_by and timed.time and there_by <= timed.time)
+    return came_before and (timed in history.counting or (is_on_time and timed.retimed))
+
+
+def _unreadable_extension(facts: Facts, history: History) -> Doubt | None:
+    assignment = history.assignment
+    is_late = history.lateness().share or any(
+        is_past_cutoff(each, history.deadline) for each in history.handins
+    )
+    for student in history.party.members if is_late else ():
+        said = facts.last(Extended, assignment.name, student)
+        if said and said.unreadable and student not in assignment.terms.extensions:
+            return Doubt(
+                f"the LMS says of {student}, in a way that can't be read, {said.unreadable!r}",
+                "Put that under extensions in course.toml or, if it is no "
+                f"extension, run {command('confirm', history)}",
+                (Extended(assignment=assignment.name, student=student),),
+                one_by_one=True,
             )
     return None
 
 
-def _sign_of_lateness(history: History, handin: HandIn) -> str | None:
-    counting = {each.number for each in history.counting}
-    for later in history.eligible[history.eligible.index(handin) + 1 :]:
-        on_time = not history.lateness_of(later).share
-        # A hand-in that is flagged late may have been sent after one that was collected later.
-        is_later = bool(handin.received.upload and later.received.upload) or not handin.received.late
-        if is_later and later.time and (later.number in counting or (on_time and later.retimed)):
-            return None  # it came before that one, whose time settles the matter
-    if handin.received.late:
-        return (
-            "it corrects work that is now another party's"
-            if handin.received.plain
-            else "the LMS calls it late"
+def _hidden_attempt(history: History) -> Doubt | None:
+    """A download that holds only the latest attempt may hide one from before the cutoff."""
+    deadline = history.deadline
+    too_late = [each for each in history.handins if not each.withdrawn and is_past_cutoff(each, deadline)]
+    in_time = [each for each in history.eligible if each not in too_late]
+    last_known = max((each.time for each in in_time if each.time), default=None)
+    for handin in too_late:
+        sent = {name: each for name, each in handin.versions.items() if each.work and name in history.counted}
+        is_repeat = in_time and all(
+            each.adds_nothing_to(history.counted[name].version) for name, each in sent.items()
         )
-    if handin.received.upload:
-        return None  # Canvas flags every late upload
-    for other in history.handins:
-        is_late = history.lateness_of(other).share if other.time else other.received.late
-        if is_late and other.has_work and not other.withdrawn:
-            return f"hand-in {other.number} is late"
+        said = handin.confirmed.get("hiding no attempt") or handin.confirmed.get("past the cutoff")
+        if is_repeat or (said and said.cutoff == deadline.cutoff):
+            continue
+        listed = [each for each in handin.received.other_attempts if not deadline.is_past_cutoff(each)]
+        if listed and not (last_known and max(listed) <= last_known):
+            hidden = f"the LMS lists an attempt from before it ({max(listed):%Y-%m-%d %H:%M %Z})"
+        elif handin.received.only_latest:
+            hidden = "its download would hide an attempt from before it"
+        else:
+            continue
+        return Doubt(
+            f"{_called(handin)} came after the cutoff, and {hidden}",
+            "Look in the LMS. Collect such an attempt in a folder, with its time, "
+            f"and then run {command('confirm', history)}",
+            tuple(
+                Confirmed(handin=each.number, claim="hiding no attempt", cutoff=deadline.cutoff)
+                for each in too_late
+            ),
+            one_by_one=True,
+        )
     return None
 
 
 def _first_sending(history: History, handin: HandIn) -> HandIn | None:
-    """An LMS's hand-in with neither a time nor a number may be an earlier one, downloaded again."""
-    if handin.place or handin.received.upload or handin.received.plain:
+    """A hand-in with neither a time nor a number may be an earlier one, downloaded again."""
+    if handin.place or handin.received.upload:
         return None
-    for earlier in history.eligible[: history.eligible.index(handin)]:
-        if (earlier.received.sender, earlier.received.files) == (
-            handin.received.sender,
-            handin.received.files,
-        ):
-            return earlier
-    return None
+    earlier = history.eligible[: history.eligible.index(handin)]
+    same = (handin.sender, handin.received.plain, handin.received.files)
+    return next(
+        (each for each in earlier if (each.sender, each.received.plain, each.received.files) == same), None
+    )
 
 
 def _called(handin: HandIn) -> str:
-    return f"hand-in {handin.number} (from {handin.received.sender})"
-
-
-def _command(name: str, history: History, number: int | str) -> str:
-    time = " TIME" if name == "retime" else ""
-    return f"`pegboard {name} {history.assignment.name} {history.party.id}{time} --hand-in {number}`"
+    return f"hand-in {handin.number} (from {handin.sender})"

@@ -3,11 +3,15 @@
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from itertools import accumulate
+from typing import cast
+from zoneinfo import ZoneInfo
 
+from autograder.lms.dates import stamped_time
 from autograder.marks.assignment import Assignment
 from autograder.marks.lateness import moment
-from autograder.marks.parties import Party
-from autograder.record.facts import Corrected, Received
+from autograder.marks.placing import placement
+from autograder.marks.teams import Party
+from autograder.record.facts import Claim, Confirmed, Corrected, Received, Retimed
 from autograder.record.index import Facts
 from autograder.record.versions import Files, Version
 
@@ -16,12 +20,18 @@ from autograder.record.versions import Files, Version
 class HandIn:
     number: int
     received: Received
+    sender: str  # by the roster as it is now
     versions: dict[str, Version]  # as corrected
     corrections: dict[int, Corrected]
     time: datetime | None  # in UTC
-    retimed: bool
+    retimings: dict[int, Retimed]
     place: float | None  # its place in the order: when it was sent, or a later time that staff gave it
     withdrawn: bool
+    confirmed: dict[Claim, Confirmed]  # what staff have said of it
+
+    @property
+    def retimed(self) -> bool:
+        return bool(self.retimings)
 
     @property
     def has_work(self) -> bool:
@@ -40,39 +50,75 @@ class HandIn:
 
 def handins_of(facts: Facts, assignment: Assignment, party: Party) -> list[HandIn]:
     """The earliest first. Those that were withdrawn are among them."""
-    received = facts.sent_by(Received, assignment.name, party.senders)
+    placed = placement(facts, assignment.name, assignment.has_teams)
+    senders = {number: sender for sender in party.senders for number in placed.sent_by.get(sender, ())}
+    received = {number: cast(Received, facts[number]) for number in senders}
     corrections = {}
-    for number, correction in facts.sent_by(Corrected, assignment.name, party.senders).items():
+    for number, correction in facts.about(Corrected, assignment.name, party.senders).items():
+        if correction.handin in facts.undone or not (correction.handin in received or correction.replaces):
+            continue
         if correction.handin not in received:
-            received[number] = _on_its_own(correction)
+            received[number], senders[number] = _on_its_own(correction), facts.present_id(correction.sender)
         elif not facts.is_withdrawn(number):
             corrections[number] = correction
-    versions = [each for fact in received.values() for each in fact.versions.values()]
+    versions = [each for fact in received.values() for each in fact.versions.values()] if corrections else []
     by_id = {each.id: each for each in (*versions, *(fact.version for fact in corrections.values()))}
     handins = []
     for number, fact in sorted(received.items()):
-        given = facts.retimings(number)
+        retimings = retimings_of(facts, number, senders[number])
+        given = list(retimings.values())
         last_from_a_file = [each for each in given if each.from_file][-1:]
-        times = [time for time in (fact.time, *(each.time for each in last_from_a_file + given[-1:])) if time]
+        times = [own_time(facts, fact, senders[number], assignment.zone)]
+        written = [time for time in (*times, *(each.time for each in last_from_a_file + given[-1:])) if time]
         handin = HandIn(
             number,
             fact,
+            senders[number],
             _corrected(number, fact, corrections, by_id),
             {each: correction for each, correction in corrections.items() if correction.handin == number},
-            time=moment(times[-1], assignment.zone) if times else None,
-            retimed=bool(given),
-            place=max((_seconds(each, assignment) for each in times), default=None),
+            time=moment(written[-1], assignment.zone) if written else None,
+            retimings=retimings,
+            place=max((_seconds(each, assignment) for each in written), default=None),
             withdrawn=facts.is_withdrawn(number),
+            confirmed={
+                each.claim: each
+                for said, each in facts.find(Confirmed, (number,)).items()
+                if each.claim != "past the cutoff" or said > max(retimings, default=0)
+            },
         )
         handins.append(handin)
     return _with_consistent_times(_in_order(handins))
 
 
+def own_time(facts: Facts, fact: Received, sender: str, zone: ZoneInfo | None) -> datetime | None:
+    """The time that came with a hand-in, as it was written."""
+    if fact.time_is_senders and _is_another(facts, fact.sender, sender):
+        return None
+    return fact.time or (stamped_time(fact.unreadable_time, zone) if fact.unreadable_time else None)
+
+
+def retimings_of(facts: Facts, handin: int, sender: str) -> dict[int, Retimed]:
+    """A time that was given for one student says nothing of work that turns out to be another's."""
+    return {
+        number: each
+        for number, each in facts.find(Retimed, (handin,)).items()
+        if not facts.is_withdrawn(number) and not _is_another(facts, each.sender, sender)
+    }
+
+
+def _is_another(facts: Facts, name: str, sender: str) -> bool:
+    student = facts.present_id(name)
+    return student != sender and student in facts.students
+
+
 def order_is_known(one: HandIn, other: HandIn) -> bool:
     if one.received.upload and other.received.upload:
         return True
-    if one.place and other.place:
-        return (one.place, one.time) != (other.place, other.time)
+    if one.place and other.place and (one.place, one.time) != (other.place, other.time):
+        return True
+    last = max(one, other, key=lambda each: each.number)
+    if one.place and other.place and not last.received.plain:
+        return False  # an LMS gives new work a new time, so this one is from an old table
     return not one.received.download or one.received.download != other.received.download
 
 
@@ -129,5 +175,5 @@ def _with_consistent_times(handins: list[HandIn]) -> list[HandIn]:
 
 
 def _seconds(time: datetime, assignment: Assignment) -> float:
-    """Times without a zone can be put in order too."""
+    """A time as a number for sorting. One with no zone is read as UTC."""
     return (moment(time, assignment.zone) or time.replace(tzinfo=UTC)).timestamp()

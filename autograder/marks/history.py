@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from autograder.marks.assignment import Assignment
 from autograder.marks.handins import HandIn, handins_of
-from autograder.marks.lateness import Lateness, lateness
-from autograder.marks.parties import Party
+from autograder.marks.lateness import Deadline, Lateness, deadline_of
+from autograder.marks.teams import Party
 from autograder.record.index import Facts
 from autograder.record.versions import Files, Version
 
@@ -23,6 +23,7 @@ class Counted(NamedTuple):
 class History:
     assignment: Assignment
     party: Party
+    deadline: Deadline
     handins: list[HandIn]  # all of them, the earliest first
     eligible: list[HandIn]  # those that are neither withdrawn nor past the cutoff
     counted: dict[str, Counted]  # by notebook; empty if nothing was handed in
@@ -33,22 +34,26 @@ class History:
         numbers = {each.handin.number for each in self.counted.values()}
         return [each for each in self.eligible if each.number in numbers]
 
-    @property
-    def lateness(self) -> Lateness:
+    def lateness(self, slip_days: int = 0) -> Lateness:
+        """`slip_days` is how many the student has left."""
         time = max((each.time for each in self.counting if each.time), default=None)
-        return lateness(self.assignment.terms, self.party.members, time)
+        if any(is_past_cutoff(each, self.deadline) for each in self.counting):
+            return self.deadline.past_cutoff(time)
+        return self.deadline.lateness(time, slip_days)
 
-    def lateness_of(self, handin: HandIn) -> Lateness:
-        return lateness(self.assignment.terms, self.party.members, handin.time)
+
+def is_past_cutoff(handin: HandIn, deadline: Deadline) -> bool:
+    """By its time, or by what staff said of it under this same cutoff."""
+    said = handin.confirmed.get("past the cutoff")
+    return deadline.is_past_cutoff(handin.time) or bool(said and said.cutoff == deadline.cutoff)
 
 
 def history_of(facts: Facts, assignment: Assignment, party: Party) -> History:
     """Work from after the cutoff counts, and earns nothing, only if there is none from before it."""
     handins = handins_of(facts, assignment, party)
+    deadline = deadline_of(facts, assignment, (*party.members, *party.dropped))
     standing = [each for each in handins if not each.withdrawn]
-    in_time = [
-        each for each in standing if not lateness(assignment.terms, party.members, each.time).is_past_cutoff
-    ]
+    in_time = [each for each in standing if not is_past_cutoff(each, deadline)]
     eligible = in_time if any(each.has_work for each in in_time) else standing
     counted: dict[str, Counted] = {}
     for handin in eligible:
@@ -61,7 +66,7 @@ def history_of(facts: Facts, assignment: Assignment, party: Party) -> History:
         counting = [each for each in eligible if any(each is used.handin for used in counted.values())]
         counting = counting or [each for each in eligible if each.has_work][:1] or eligible[-1:]
         counted = {name: counted.get(name) or _blank(name, counting) for name in assignment.points}
-    return History(assignment, party, handins, eligible, counted)
+    return History(assignment, party, deadline, handins, eligible, counted)
 
 
 def _blank(name: str, handins: list[HandIn]) -> Counted:

@@ -1,44 +1,92 @@
-"""What being late costs, by the deadlines in course.toml."""
+"""When a party's work is due, and what being late costs."""
 
 import math
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from autograder.course.settings import Terms
+from autograder.course.words import counted
+from autograder.marks.assignment import Assignment
+from autograder.marks.parties import section_of
+from autograder.record.facts import Extended
+from autograder.record.index import Facts
 
 
 @dataclass(frozen=True)
 class Lateness:
     time: datetime | None = None  # of the hand-in, in UTC
-    due: datetime | None = None  # with any extension
+    due: datetime | None = None  # the party's own
     cutoff: datetime | None = None
     share: float = 0  # of the points that is lost, from 0 to 1
     words: str = ""  # such as "2 days late, less 20%"; empty if it was not late
-
-    @property
-    def is_past_cutoff(self) -> bool:
-        return bool(self.time and self.cutoff and self.time > self.cutoff)
+    is_past_cutoff: bool = False
+    slip_days: int = 0  # that it uses up
 
 
-def lateness(terms: Terms, members: tuple[str, ...], time: datetime | None) -> Lateness:
-    """The members share their latest extension. It moves the cutoff too, if it reaches past that."""
-    due, cutoff = terms.due, terms.cutoff
-    if extensions := [terms.extensions[member] for member in members if member in terms.extensions]:
-        due = max(extensions)
-        cutoff = cutoff and max(cutoff, due)
-    if time and cutoff and time > cutoff:
-        return Lateness(time, due, cutoff, 1, "handed in after the cutoff")
-    if not (time and due and time > due):
-        return Lateness(time, due, cutoff)
-    days = math.ceil((time - due) / timedelta(days=1))
-    percent = min(100, days * terms.late_penalty)
-    unit = "day" if days == 1 else "days"
-    return Lateness(time, due, cutoff, percent / 100, f"{days} {unit} late, less {percent:g}%")
+@dataclass(frozen=True)
+class Deadline:
+    """One party's."""
+
+    due: datetime | None
+    cutoff: datetime | None
+    grace: timedelta
+    penalty: float  # percent for each day begun
+
+    def is_past_cutoff(self, time: datetime | None) -> bool:
+        return bool(time and self.cutoff and time > self.cutoff + self.grace)
+
+    def is_met(self, time: datetime | None) -> bool:
+        """Whether work that was there at this time loses nothing."""
+        return time is not None and not self.lateness(time).share
+
+    def lateness(self, time: datetime | None, slip_days: int = 0) -> Lateness:
+        """`slip_days` is how many the student has left."""
+        if self.is_past_cutoff(time):
+            return self.past_cutoff(time)
+        if not (time and self.due and time > self.due + self.grace):
+            return Lateness(time, self.due, self.cutoff)
+        days = math.ceil((time - self.due - self.grace) / timedelta(days=1))
+        used = min(days, slip_days) if self.penalty else 0
+        percent = min(100, (days - used) * self.penalty)
+        words = [f"{counted(days, 'day')} late", *([f"{counted(used, 'slip day')} used"] if used else [])]
+        words += [f"less {percent:g}%"] if percent or not used else []
+        return Lateness(time, self.due, self.cutoff, percent / 100, ", ".join(words), slip_days=used)
+
+    def past_cutoff(self, time: datetime | None) -> Lateness:
+        return Lateness(time, self.due, self.cutoff, 1, "handed in after the cutoff", is_past_cutoff=True)
+
+
+def deadline_of(facts: Facts, assignment: Assignment, students: Iterable[str]) -> Deadline:
+    """The members of a team share the latest of their due times."""
+    terms, due = assignment.terms, assignment.terms.due
+    if usual := terms.due or terms.cutoff:
+        own = [due_time(facts, assignment, each) for each in students]
+        due = max(each or usual for each in own) if any(own) else due
+    return Deadline(due, terms.cutoff_for(due), assignment.grace, terms.late_penalty)
+
+
+def due_time(facts: Facts, assignment: Assignment, student: str) -> datetime | None:
+    """The student's own due time, or else their section's. None if they have the class's."""
+    terms = assignment.terms
+    own = [terms.extensions.get(each) for each in facts.ids_of(student)]
+    if extended := facts.last(Extended, assignment.name, student):
+        own.append(moment(extended.due, assignment.zone))
+    if any(own) or not terms.sections:
+        return max(filter(None, own), default=None)
+    sections = sections_of(facts, student)
+    return max((time for name, time in terms.sections.items() if name.casefold() in sections), default=None)
+
+
+def sections_of(facts: Facts, student: str) -> set[str]:
+    """In lower case. An LMS lists several in one cell, as in "A, B and C"."""
+    cell = section_of(facts, student).casefold()
+    return {cell, *re.split(r", (?:and )?| and ", cell)}
 
 
 def moment(time: datetime | None, zone: ZoneInfo | None) -> datetime | None:
-    """A time as an LMS wrote it, in UTC. It is None if that takes a zone which the course has not set."""
+    """A time as it was written, in UTC. It is None if that takes a zone which the course has not set."""
     if time is None or not (time.tzinfo or zone):
         return None
     # In the hour that is there twice when the clocks go back, the student gets the earlier one.

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from autograder.course.digests import digest
 from autograder.marks.assignment import Assignment
+from autograder.marks.by_hand import marks_of
 from autograder.marks.outcome import CellMark, PartyOutcome
 from autograder.marks.rubric_lines import Breakdown, breakdown
 from autograder.record.facts import Marked, Origin
@@ -17,13 +18,18 @@ class MarkedCell:
     marks: CellMark
     version: str  # the id of the version that counts
     handin: int  # that holds it
-    given: list[Marked]  # the points and comments that people gave to that version, the earliest first
+    ever: list[Marked]  # the points and comments that people gave to any version, the earliest first
     breakdown: Breakdown  # of the comment that the cell shows
 
     @property
+    def given(self) -> list[Marked]:
+        """The points and comments that people gave to the version that counts."""
+        return [each for each in self.ever if each.version == self.version]
+
+    @property
     def version_label(self) -> str:
-        """For a packet's rows. The letter keeps a spreadsheet from taking it for a number."""
-        return f"v{self.version[:12]}"
+        """For a packet's rows: what its marker sees. The letter stops a spreadsheet making it a number."""
+        return f"v{self.version[:12]}{digest([self.marks.seen.model_dump_json()])[:4]}"
 
     @property
     def mark_label(self) -> str:
@@ -32,7 +38,7 @@ class MarkedCell:
         for mark in self.given:
             if mark.field not in values or values[mark.field] != mark.value:
                 values[mark.field], last_change = mark.value, mark
-        return f"m{digest([last_change.model_dump_json()])[:8]}" if last_change else "none"
+        return f"m{digest([last_change.model_dump_json(exclude={'seen'})])[:8]}" if last_change else "none"
 
     @property
     def origin(self) -> Origin | None:
@@ -44,23 +50,16 @@ def marked_cells(facts: Facts, party: PartyOutcome) -> dict[tuple[str, str], Mar
     """By notebook and cell. It is empty if the party has handed in nothing."""
     history = party.history
     assert history
-    handins = [each.number for each in history.handins]
-    marks = facts.marks(history.assignment.name, history.party.senders, handins)
-    found = {}
-    for notebook in party.notebooks:
+    marks, found = marks_of(facts, history), {}
+    for notebook in party.notebooks if history.counted else ():
         version, handin = history.counted[notebook.name]
-        own = [each for each in marks if each.notebook == notebook.name and each.field != "extra_credit"]
         for cell in notebook.cells:
-            ever = [each for each in own if each.cell == cell.cell]
-            given = [each for each in ever if each.version == version.id]
+            ever = [
+                each for each in marks.get((notebook.name, cell.cell), []) if each.field != "extra_credit"
+            ]
+            parts = breakdown(cell.comment or "", ever)
             found[notebook.name, cell.cell] = MarkedCell(
-                party,
-                notebook.name,
-                cell,
-                version.id,
-                handin.number,
-                given,
-                breakdown(cell.comment or "", ever),
+                party, notebook.name, cell, version.id, handin.number, ever, parts
             )
     return found
 

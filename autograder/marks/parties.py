@@ -1,52 +1,42 @@
 """A party is whoever gets one mark: a student, or a team where the assignment has teams."""
 
-from collections import defaultdict
-from dataclasses import dataclass
-
+from autograder.lms.columns import HEADINGS
 from autograder.marks.assignment import Assignment
-from autograder.record.facts import Joined, TeamNamed
+from autograder.marks.placing import placement
+from autograder.marks.teams import Party, teams
+from autograder.record.facts import Described, Received, TeamNamed
 from autograder.record.index import Facts
 
-
-@dataclass(frozen=True)
-class Party:
-    id: str
-    name: str
-    members: tuple[str, ...]
-    is_team: bool = False
-
-    @property
-    def senders(self) -> set[str]:
-        """The ids under which its work may have been sent."""
-        return {self.id, *self.members}
-
-
-def teams(facts: Facts) -> list[Party]:
-    """The teams that have members now."""
-    members = defaultdict[str | None, list[str]](list)
-    for joined in facts.all_latest(Joined):
-        members[joined.team].append(joined.student)
-    return [
-        Party(named.team, named.name, tuple(sorted(members[named.team])), is_team=True)
-        for named in facts.all_latest(TeamNamed)
-        if members[named.team]
-    ]
+__all__ = ["Party", "columns_of", "parties", "section_of", "students", "teams"]
 
 
 def students(facts: Facts) -> set[str]:
-    """Those who are enrolled, and anyone else who has a hand-in. One not on the roster can be withdrawn."""
-    senders = {
+    """Those who are enrolled, and anyone else who has a hand-in. Those who were dropped are left out."""
+    return facts.remember(students, lambda: (facts.students.keys() | _others(facts)) - facts.dropped)
+
+
+def _others(facts: Facts) -> set[str]:
+    """Senders who are on no roster. Once there is a roster, withdrawing their hand-ins removes them."""
+    received = facts.every(Received).values()
+    # With a roster, only an anonymous label can make such a sender anew.
+    assignments = {
+        each.assignment
+        for each in received
+        if (each.label and each.label.anonymous)
+        or not (each.sender in facts.students or facts.latest(TeamNamed, each.sender))
+    }
+    return {
         sender
-        for sender, handins in facts.senders.items()
+        for assignment in assignments
+        for sender, handins in placement(facts, assignment, True).sent_by.items()
         if not facts.latest(TeamNamed, sender)
         and not (facts.has_roster and all(map(facts.is_withdrawn, handins)))
     }
-    return facts.students.keys() | senders
 
 
 def parties(facts: Facts, assignment: Assignment) -> list[Party]:
     """Every student is in exactly one."""
-    found = teams(facts) if assignment.terms.teams else []
+    found = teams(facts, assignment.name) if assignment.has_teams else []
     alone = students(facts).difference(*(team.members for team in found))
     for student in alone:
         name = facts.students[student].name if student in facts.students else student
@@ -54,6 +44,12 @@ def parties(facts: Facts, assignment: Assignment) -> list[Party]:
     return sorted(found, key=lambda party: party.id)
 
 
-def by_sender(found: list[Party]) -> dict[str, Party]:
-    """Each party under its own id, and under each member's."""
-    return {sender: party for party in found for sender in party.senders}
+def columns_of(facts: Facts, student: str) -> dict[str, str]:
+    """What the rosters' other columns say of a student, such as their section."""
+    described = facts.latest(Described, student)
+    return described.columns if described else {}
+
+
+def section_of(facts: Facts, student: str) -> str:
+    columns = columns_of(facts, student)
+    return next((columns[key] for key in HEADINGS["section"] if key in columns), "")

@@ -1,20 +1,23 @@
 """The one function that gives every outcome: for export, feedback, status, Formgrader and tournament."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from autograder.grading.results import Result
 from autograder.marks.assignment import Assignment
-from autograder.marks.by_hand import given_by_hand
-from autograder.marks.doubts import doubt_about_time, doubt_about_work
+from autograder.marks.by_hand import FIELDS, given_by_hand, marks_of
+from autograder.marks.doubts import Doubt, command, doubt_about_time, doubt_about_work, doubts_about_handins
 from autograder.marks.history import History, history_of
 from autograder.marks.outcome import CellMark, NotebookMarks, PartyOutcome
 from autograder.marks.parties import Party, parties
-from autograder.record.facts import Awarded, Held, Marked
+from autograder.marks.personal import outcome_without_lesson, own_outcome
+from autograder.marks.placing import placement
+from autograder.record.facts import Awarded, Held, Marked, TeamNamed
 from autograder.record.index import Facts
 from autograder.record.versions import Version
 
 NO_WORK = "no file holds any work"
+NOT_GRADED = "it has not been graded as it is now"
 
 Results = Callable[[Version], Result | None]  # gives a version's automatic result, if it has been graded
 
@@ -23,99 +26,133 @@ def outcomes(facts: Facts, assignment: Assignment, results: Results) -> list[Par
     """One for each party, in the order of their ids."""
     everyone = parties(facts, assignment)
     stranded = _stranded_work(facts, assignment, everyone)
-    awarded = {each.cell for each in facts.all_latest(Awarded) if each.assignment == assignment.name}
+    awarded = {each.cell for each in facts.find(Awarded, (assignment.name,)).values()}
     found = []
     for party in everyone:
         history = history_of(facts, assignment, party)
-        notebooks = tuple(_notebook_marks(facts, history, name, results) for name in history.counted)
-        causes = [stranded[member] for member in party.members if member in stranded]
-        causes += _causes(facts, history, notebooks)
-        causes += [
-            f"the tournament has given its points, but none to {party.id}. Write its marks again with "
-            f"`pegboard tournament --event final --marks`, or mark the cell {cell.cell} in Formgrader"
-            for notebook in notebooks
-            for cell in notebook.cells
-            if cell.cell in awarded and cell.is_unmarked
-        ]
-        outcome = PartyOutcome(
-            party.id,
-            party.name,
-            party.members,
-            party.is_team,
-            "needs attention" if causes else "graded" if notebooks else "missing",
-            causes[0] if causes else None,
-            notebooks,
-            history.lateness,
-            history.counting[-1].received.sender if notebooks else None,
-            history,
-        )
-        found.append(outcome)
+        if assignment.has_lesson:
+            notebooks = _notebook_marks(facts, history, results)
+            doubts = [stranded[member] for member in party.members if member in stranded]
+            doubts += [*_doubts(facts, history, notebooks), *_without_award(party, notebooks, awarded)]
+            shared = PartyOutcome(
+                party.id,
+                party.name,
+                party.members,
+                party.is_team,
+                "needs attention" if doubts else "graded" if notebooks else "missing",
+                tuple({str(each): each for each in doubts}.values()),
+                notebooks,
+                history.lateness(),
+                history.counting[-1].sender if notebooks else None,
+                history,
+            )
+        else:
+            shared = outcome_without_lesson(facts, history)
+        own = tuple(own_outcome(facts, shared, student) for student in party.members)
+        # A team is shown with the least penalty that any member has.
+        lateness = min((each.lateness for each in own), key=lambda each: each.share)
+        found.append(replace(shared, students=own, lateness=lateness) if party.is_team else own[0])
     return found
 
 
-def _notebook_marks(facts: Facts, history: History, name: str, results: Results) -> NotebookMarks:
+def _notebook_marks(facts: Facts, history: History, results: Results) -> tuple[NotebookMarks, ...]:
     assignment, party = history.assignment, history.party
-    version = history.counted[name].version
-    result = results(version)
-    marks = defaultdict[str, list[Marked]](list)
-    for mark in facts.marks(assignment.name, party.senders, [each.number for each in history.handins]):
-        if mark.notebook == name:
-            marks[mark.cell].append(mark)
-    cells = []
-    for cell, out_of in assignment.points[name].items():
-        automatic = result.scores.get(cell) if result else None
-        award = facts.latest(Awarded, (assignment.name, party.id, cell))
-        if award and out_of is not None:
-            automatic = round(award.share * out_of, 2)
-        given, needs_review = given_by_hand(marks[cell], version.id, party.id)
-        cells.append(
-            CellMark(
-                cell,
-                out_of,
-                automatic,
-                given["points"],
-                given["extra_credit"],
-                given["comment"],
-                needs_review,
-                award.reason if award else "",
-            )
-        )
-    return NotebookMarks(name, bool(version.work), tuple(cells), result)
+    marks = marks_of(facts, history)
+    awards = {each.cell: each for each in facts.about(Awarded, assignment.name, [party.id]).values()}
+    notebooks = []
+    for name, (version, _) in history.counted.items():
+        result, cells = results(version), []
+        for cell, out_of in assignment.points[name].items():
+            automatic, reason = result.scores.get(cell) if result else None, ""
+            if cell in awards and out_of is not None:
+                automatic, reason = round(awards[cell].share * out_of, 2), awards[cell].reason
+            mark = CellMark(cell, out_of, automatic, reason=reason)
+            if own := marks.get((name, cell)):
+                given, review = given_by_hand(own, version.id, party.id, mark.seen)
+                mark = CellMark(
+                    cell,
+                    out_of,
+                    automatic,
+                    given["points"],
+                    given["extra_credit"],
+                    given["comment"],
+                    review,
+                    reason,
+                )
+            cells.append(mark)
+        notebooks.append(NotebookMarks(name, bool(version.work), tuple(cells), result))
+    return tuple(notebooks)
 
 
-def _causes(facts: Facts, history: History, notebooks: tuple[NotebookMarks, ...]) -> Iterator[str]:
-    """Every reason why the party needs attention, each with its cure, in the order to settle them."""
+def _doubts(facts: Facts, history: History, notebooks: tuple[NotebookMarks, ...]) -> Iterator[Doubt]:
+    """Every reason why the party needs attention, in the order in which to settle them."""
     assignment = history.assignment.name
-    where = f"{assignment} {history.party.id}"
-    yield from filter(None, [doubt_about_work(history), doubt_about_time(history)])
+    yield from doubts_about_handins(facts, history)
+    yield from filter(None, [doubt_about_work(history), doubt_about_time(facts, history)])
     if any(notebook.result is None for notebook in notebooks):
-        yield f"it has not been graded as it is now. Run `pegboard grade {assignment}`"
+        yield Doubt(NOT_GRADED, f"Run `pegboard grade {assignment}`")
     has_files = any(each.version.files for each in history.counted.values())
     for notebook in notebooks:
         problem = notebook.result and notebook.result.problem if has_files else NO_WORK
         if problem and not _is_all_marked_by_hand(notebook):
-            yield (
-                f"{problem}. Mend the cause and run `pegboard grade {assignment}`, or bring the right file "
-                f"with `pegboard correct {where} FILE`, or mark every cell of {notebook.name} in Formgrader"
+            yield Doubt(
+                problem,
+                f"Mend the cause and run `pegboard grade {assignment}`, or bring the right file with "
+                f"{command('correct', history)}, or mark every cell of {notebook.name} in Formgrader",
             )
     for notebook in notebooks:
-        if to_review := [cell.cell for cell in notebook.cells if cell.needs_review]:
-            yield (
-                f"marks by hand in {notebook.name} ({', '.join(to_review)}) were given for another hand-in. "
-                f"Change or resolve them in Formgrader, or keep them all with `pegboard confirm {where}`"
+        yield from _doubts_about_marks(history, notebook)
+    for name in sorted(history.party.senders):
+        if (held := facts.last(Held, assignment, name)) and held.reason:
+            yield Doubt(
+                held.reason,
+                f"Look at `pegboard status {assignment} --student {name}`, mend what is wrong, and run "
+                + command("confirm", history),
+                (Held(assignment=assignment, student=name, reason=None),),
             )
-        for cell in notebook.cells:
-            if cell.by_hand is not None and not 0 <= cell.by_hand <= (cell.out_of or 0):
-                yield (
-                    f"the mark by hand for {cell.cell} in {notebook.name} is {cell.by_hand:g}, but the cell "
-                    f"has {cell.out_of or 0:g} points. Change it in Formgrader"
-                )
-    for member in sorted(history.party.senders):
-        held = facts.latest(Held, (assignment, member))
-        if held and held.reason:
-            yield (
-                f"{held.reason}. Look at `pegboard status {assignment} --student {member}`, mend what is "
-                f"wrong, and run `pegboard confirm {where}`"
+
+
+def _doubts_about_marks(history: History, notebook: NotebookMarks) -> Iterator[Doubt]:
+    version, handin = history.counted[notebook.name]
+    for review in dict.fromkeys(cell.review for cell in notebook.cells if cell.review):
+        cells = [cell for cell in notebook.cells if cell.review == review]
+        confirmation = [
+            Marked(
+                assignment=history.assignment.name,
+                party=history.party.id,
+                handin=handin.number,
+                notebook=notebook.name,
+                version=version.id,
+                cell=cell.cell,
+                field=field,
+                value=value,
+                seen=cell.seen,
+            )
+            for cell in cells
+            for field, value in zip(FIELDS, (cell.by_hand, cell.extra_credit, cell.comment), strict=True)
+        ]
+        yield Doubt(
+            f"marks by hand in {notebook.name} ({', '.join(cell.cell for cell in cells)}) {review}",
+            f"Change or resolve them in Formgrader, or keep them all with {command('confirm', history)}",
+            # To confirm them before the work is graded would be to confirm them unseen.
+            tuple(confirmation) if notebook.result else (),
+        )
+    for cell in notebook.cells:
+        if cell.by_hand is not None and not 0 <= cell.by_hand <= (cell.out_of or 0):
+            yield Doubt(
+                f"the mark by hand for {cell.cell} in {notebook.name} is {cell.by_hand:g}, but the cell "
+                f"has {cell.out_of or 0:g} points",
+                "Change it in Formgrader",
+            )
+
+
+def _without_award(party: Party, notebooks: tuple[NotebookMarks, ...], awarded: set[str]) -> Iterator[Doubt]:
+    for cell in (cell for notebook in notebooks for cell in notebook.cells):
+        if cell.cell in awarded and cell.is_unmarked:
+            yield Doubt(
+                f"the tournament has given its points, but none to {party.id}",
+                "Write its marks again with `pegboard tournament --event final --marks`, "
+                f"or mark the cell {cell.cell} in Formgrader",
             )
 
 
@@ -124,16 +161,17 @@ def _is_all_marked_by_hand(notebook: NotebookMarks) -> bool:
     return all(cell.by_hand is not None for cell in with_points)
 
 
-def _stranded_work(facts: Facts, assignment: Assignment, everyone: list[Party]) -> dict[str, str]:
+def _stranded_work(facts: Facts, assignment: Assignment, everyone: list[Party]) -> dict[str, Doubt]:
     """Work under the name of a team that is gone counts for nobody. By student, why that needs attention."""
-    present = {party.id for party in everyone}
-    stranded: dict[str, str] = {}
+    present, stranded = {party.id for party in everyone}, dict[str, Doubt]()
+    senders = placement(facts, assignment.name, assignment.has_teams).sender
     for number, received in facts.received(assignment.name).items():
-        if received.sender not in present and not facts.is_withdrawn(number):
-            cause = (
-                f"hand-in {number} came under the name of {received.sender}, which is no team of "
-                f"{assignment.name} now. Bring that team back with `pegboard roster FILE`, or run "
-                f"`pegboard withdraw {assignment.name} {received.sender} --hand-in {number}`"
+        team = senders.get(number, "")
+        if team not in present and facts.latest(TeamNamed, team) and not facts.is_withdrawn(number):
+            doubt = Doubt(
+                f"hand-in {number} came under the name of {team}, which is no team of {assignment.name} now",
+                "Bring that team back with `pegboard roster FILE`, or run "
+                f"`pegboard withdraw {assignment.name} {team} --hand-in {number}`",
             )
-            stranded |= dict.fromkeys(received.members, cause)
+            stranded |= dict.fromkeys(map(facts.present_id, received.members), doubt)
     return stranded

@@ -65,5 +65,11 @@ def hashes_in(folder: Path) -> dict[str, str]:
     return {path.relative_to(folder).as_posix(): file_digest(path) for path in files_in(folder)}
 
 
+def timestamp_in(folder: Path) -> str:
+    """The text of the folder's timestamp.txt, or nothing."""
+    path = folder / TIMESTAMP
+    return path.read_text(encoding="utf-8-sig", errors="replace").strip()[:100] if path.is_file() else ""
+
+
 def folder_digest(folder: Path) -> str:
     return digest(name + content for name, content in hashes_in(folder).items())

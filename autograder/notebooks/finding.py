@@ -6,12 +6,11 @@ from pathlib import Path
 
 from autograder.notebooks.cells import Notebook, answer_name, grade_id, is_answer
 from autograder.notebooks.files import files_in
+from autograder.notebooks.handed_out import HandedOut
 from autograder.notebooks.reading import Work, read_work
-from pegboard.variant import VARIANT
 
 READABLE = (".ipynb", ".py", ".json", ".txt", "")
 HARMLESS = (".txt", ".md", ".png", ".jpg", ".jpeg", ".csv")  # files that are not somebody's lost work
-MOST_READ = 40
 
 
 @dataclass(frozen=True)
@@ -25,19 +24,26 @@ class Contents:
         return f"{name}.ipynb was not found: {reasons}" if reasons else f"{name}.ipynb was not found"
 
 
-def look_through(folder: Path, released: dict[str, Notebook]) -> Contents:
+def look_through(
+    folder: Path, released: dict[str, Notebook], handed_out: HandedOut | None = None
+) -> Contents:
+    """A file that the kit handed out, for any assignment, is nobody's work."""
+    handed_out = handed_out or HandedOut()
     readable: list[Work] = []
     unclaimed: dict[Path, str] = {}
-    paths = [path for path in files_in(folder) if path.name != VARIANT]  # that came with the handout
+    paths = [path for path in files_in(folder) if not handed_out.includes(path)]
     paths.sort(key=lambda path: (path.suffix.lower() != ".ipynb", len(path.parts)))
     for path in paths:
         if path.suffix.lower() not in HARMLESS:
             unclaimed[path] = f"{path.name} holds none of the work"
-    for path in [path for path in paths if path.suffix.lower() in READABLE][:MOST_READ]:
+    for path in [path for path in paths if path.suffix.lower() in READABLE]:
         try:
             readable.append(read_work(path))
         except ValueError as error:
             unclaimed[path] = str(error)
+    for other in [each for each in readable if handed_out.is_another_lesson(each, released)]:
+        readable.remove(other)
+        unclaimed.pop(other.path, None)
     for path in unclaimed:
         if path.suffix.lower() not in READABLE:
             unclaimed[path] = f"{path.name} can't be read as a notebook"

@@ -17,9 +17,11 @@ from nbgrader.converters import BaseConverter, GenerateAssignment, NbGraderExcep
 from autograder.authoring.masters import copy_masters, markers_in
 from autograder.authoring.variants.lessons import vary_masters
 from autograder.commands.grade import grade_parties
+from autograder.commands.lookups import check_deadlines
 from autograder.commands.opening import OpenCourse, opened
 from autograder.course import Course, UserError, nbgrader_steps
 from autograder.marks.outcome import PartyOutcome
+from autograder.reports.moves import untold_moves
 
 
 class StepPlugin(NotebookExporter):
@@ -68,10 +70,13 @@ class Grading(StepPlugin):
     def run(self, step: BaseConverter, course: Course) -> None:
         for assignment, owners in _take_over(step).items():
             with opened(course, assignment) as session:
+                check_deadlines(session, assignment)
                 grade_parties(
                     session, assignment, _chosen(session, assignment, owners), step.force, step.config
                 )
             _report(step, _chosen(session, assignment, owners), "is graded")
+        if moves := untold_moves(course):
+            step.log.info("%s", moves)
 
 
 class FeedbackWriting(StepPlugin):

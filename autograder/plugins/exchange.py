@@ -15,7 +15,8 @@ from autograder.authoring.leaks import files_to_hand_out
 from autograder.commands.collect import collect
 from autograder.commands.opening import opened
 from autograder.course import Course, UserError
-from autograder.marks.outcome import PartyOutcome
+from autograder.marks.outcome import PartyOutcome, by_student
+from autograder.marks.returning import as_returned, is_worth_recording
 from autograder.record.facts import Received
 
 
@@ -79,21 +80,23 @@ class ReleaseFeedback(ExchangeReleaseFeedback):
         wanted, excluded = self.coursedir.student_id, self.coursedir.student_id_exclude.split(",")
         unreached, released = [], 0
         try:
-            with opened(course, assignment) as session:
-                for outcome in session.outcomes[assignment]:
-                    if wanted not in ("", "*", outcome.id, *outcome.members) or outcome.id in excluded:
+            with opened(course, assignment) as session, session.command(f"Release Feedback for {assignment}"):
+                for student, outcome in by_student(session.outcomes[assignment]).items():
+                    is_wanted = wanted in ("", "*", outcome.id, *outcome.members)
+                    if not is_wanted or outcome.id in excluded or student in excluded:
                         continue
                     if outcome.cause:
                         self.log.warning(
-                            "%s needs attention, and gets no feedback: %s", outcome.id, outcome.cause
+                            "%s needs attention, and gets no feedback: %s", student, outcome.cause
                         )
-                    for member in outcome.members if outcome.status == "graded" else ():
-                        if member in excluded:
-                            continue
-                        if self._release(course, outcome, member):
-                            released += 1
-                        else:
-                            unreached.append(member)
+                    elif outcome.mark is not None and not self._release(course, outcome, student):
+                        unreached.append(student)
+                    elif outcome.mark is not None:
+                        released += 1
+                        if is_worth_recording(
+                            session.facts, fact := as_returned(outcome, student, "feedback")
+                        ):
+                            session.record.add(fact)
         except UserError as error:
             self.fail(str(error))
         if unreached:
@@ -122,5 +125,9 @@ class ReleaseFeedback(ExchangeReleaseFeedback):
 
 
 def _last_through_the_exchange(outcome: PartyOutcome, member: str) -> Received | None:
-    sent = [each.received for each in outcome.history.handins] if outcome.history else []
-    return next((each for each in reversed(sent) if each.sender == member and each.secret), None)
+    sent = (
+        [each.received for each in outcome.history.handins if each.sender == member]
+        if outcome.history
+        else []
+    )
+    return next((each for each in reversed(sent) if each.secret), None)

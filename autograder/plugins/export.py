@@ -5,7 +5,7 @@ from pathlib import Path
 from nbgrader.api import Gradebook
 from nbgrader.plugins import ExportPlugin
 
-from autograder.commands.lookups import check_extensions
+from autograder.commands.lookups import check_deadlines
 from autograder.commands.opening import opened
 from autograder.course import Course, UserError
 from autograder.lms.tables import write_table
@@ -21,10 +21,10 @@ class MarksExport(ExportPlugin):
                 built = [
                     name for name in course.assignments() if (course.root / "assignments" / name).is_dir()
                 ]
-                names = [name for name in built if name in wanted or not wanted]
-                outcomes = {name: session.refresh(name) for name in names}
+                names = [name for name in [*built, *course.without_lesson()] if name in wanted or not wanted]
+                outcomes = {name: session.current(name) for name in names}
                 for name in names:
-                    check_extensions(session, name)
+                    check_deadlines(session, name)
         except UserError as error:
             self.parent.fail("%s", error)
         out = Path(self.to or "grades.csv")

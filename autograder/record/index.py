@@ -1,36 +1,64 @@
 """The facts in memory, arranged so that any one party's can be looked up at once."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Any, TypeVar
 
 from autograder.lms.student import Student
-from autograder.record.facts import Collected, Corrected, Enrolled, Fact, Marked, Received, Retimed, Withdrawn
+from autograder.record.facts import (
+    AboutHandIn,
+    AboutStudent,
+    Dropped,
+    Enrolled,
+    Fact,
+    Key,
+    Marked,
+    Received,
+    Returned,
+    Undone,
+    Withdrawn,
+)
 
 Kind = TypeVar("Kind", bound=Fact)
+Personal = TypeVar("Personal", bound=AboutStudent)
+Answer = TypeVar("Answer")
 
 
 class Facts:
-    """Facts are numbered from 1, in the order in which they were added."""
+    """Facts are numbered from 1, in the order in which they were added.
+
+    One that was undone keeps its number, and is left out of every look-up.
+    """
 
     def __init__(self, facts: Iterable[Fact] = ()) -> None:
         self._facts: list[Any] = []
+        self._by_kind = defaultdict[type, list[int]](list)
         self._latest = defaultdict[type, dict[Hashable, int]](dict)
-        self._filed = defaultdict[tuple[Hashable, ...], list[int]](list)
+        self._filed = defaultdict[Key, list[int]](list)
+        self._changed: dict[str | None, int] = {}  # the last fact about each assignment, or about all
+        self._remembered: dict[Hashable, Any] = {}
+        self._present_ids: dict[str, str] = {}  # by each id that a student has given up
+        self._former_ids: dict[str, set[str]] = {}
         self.students: dict[str, Student] = {}
+        self.dropped: set[str] = set()
         self.has_roster = False
-        self.senders = defaultdict[str, list[int]](list)  # the numbers of each one's hand-ins
+        facts = list(facts)
+        spans = [range(each.first, each.last + 1) for each in facts if isinstance(each, Undone)]
+        self.undone = {number for span in spans for number in span}
         for fact in facts:
             self.append(fact)
 
     def __len__(self) -> int:
         return len(self._facts)
 
+    def __iter__(self) -> Iterator[Fact]:
+        return iter(self._facts)
+
     def __getitem__(self, number: int) -> Fact:
         return self._facts[number - 1]
 
     def add(self, fact: Fact) -> int:
-        """Return the fact's number. One that says what is known already is not added again."""
+        """Return the fact's number. One that repeats the latest about its subject is not added again."""
         number = self._latest[type(fact)].get(fact.subject())
         if number is not None and self._facts[number - 1] == fact:
             return number
@@ -38,17 +66,47 @@ class Facts:
 
     def append(self, fact: Fact) -> int:
         self._facts.append(fact)
-        number = len(self._facts)
-        self._latest[type(fact)][fact.subject()] = number
-        for heading in _headings(fact):
-            self._filed[type(fact), *heading].append(number)
+        number, kind = len(self._facts), type(fact)
+        if number in self.undone:
+            return number
+        self._remembered.clear()
+        self._by_kind[kind].append(number)
+        if (subject := fact.subject()) is not None:
+            self._latest[kind][subject] = number
+        for key in fact.lookups():
+            self._filed[kind, *key].append(number)
+        if kind is not Returned:  # which changes no mark by itself
+            self._changed[self.assignment_of(fact)] = number
         if isinstance(fact, Enrolled):
-            self.students.pop(fact.replaces or "", None)
-            self.students[fact.student.id] = fact.student
-            self.has_roster |= fact.from_roster
-        if isinstance(fact, Received):
-            self.senders[fact.sender].append(number)
+            self._enrol(fact)
+        if isinstance(fact, Dropped):
+            (self.dropped.discard if fact.undone else self.dropped.add)(self.present_id(fact.student))
         return number
+
+    def assignment_of(self, fact: Fact) -> str | None:
+        """The assignment that a fact is about, or None if it is about the whole class."""
+        if isinstance(fact, AboutHandIn):
+            return self.assignment_of(self[fact.handin])
+        return getattr(fact, "assignment", None) or None
+
+    def _enrol(self, fact: Enrolled) -> None:
+        new = fact.student.id
+        if old := fact.replaces:
+            self.students.pop(old, None)
+            self._former_ids[new] = (self._former_ids.pop(old, set()) | {old}) - {new}
+            self._present_ids.pop(new, None)
+            self._present_ids |= dict.fromkeys(self._former_ids[new], new)
+            self.dropped = {new if each == old else each for each in self.dropped}
+        self.students[new] = fact.student
+        self.has_roster |= fact.from_roster
+
+    def present_id(self, name: str) -> str:
+        """The id that a student has now, from any that they have had."""
+        return self._present_ids.get(name, name)
+
+    def ids_of(self, name: str) -> set[str]:
+        """Every id that a student has had."""
+        return {name, *self._former_ids.get(name, ())}
 
     def latest(self, kind: type[Kind], subject: Hashable) -> Kind | None:
         number = self._latest[kind].get(subject)
@@ -58,41 +116,41 @@ class Facts:
         """The latest fact of this kind on each subject."""
         return [self._facts[number - 1] for number in self._latest[kind].values()]
 
+    def every(self, kind: type[Kind]) -> dict[int, Kind]:
+        return {number: self._facts[number - 1] for number in self._by_kind[kind]}
+
+    def find(self, kind: type[Kind], *keys: Key) -> dict[int, Kind]:
+        """The facts of this kind that have any of these keys among their `lookups`, the earliest first."""
+        numbers = {number for key in keys for number in self._filed.get((kind, *key), ())}
+        return {number: self._facts[number - 1] for number in sorted(numbers)}
+
+    def about(self, kind: type[Kind], assignment: str, names: Iterable[str]) -> dict[int, Kind]:
+        """The facts about these students or teams in one assignment, under any id that they have had."""
+        if not self._by_kind[kind]:
+            return {}
+        return self.find(kind, *((assignment, each) for name in names for each in self.ids_of(name)))
+
+    def last(self, kind: type[Personal], assignment: str, student: str) -> Personal | None:
+        return next(reversed(self.about(kind, assignment, [student]).values()), None)
+
     def received(self, assignment: str) -> dict[int, Received]:
-        return self._look_up(Received, [(assignment,)])
+        return self.find(Received, (assignment,))
 
-    def sent_by(self, kind: type[Kind], assignment: str, senders: Iterable[str]) -> dict[int, Kind]:
-        """The hand-ins or the corrections of these students and teams, by number, the earliest first."""
-        return self._look_up(kind, [(assignment, sender) for sender in senders])
-
-    def marks(self, assignment: str, parties: Iterable[str], handins: Iterable[int]) -> list[Marked]:
+    def marks(self, assignment: str, parties: Iterable[str], handins: Iterable[int]) -> dict[int, Marked]:
         """What was marked under these names or on these hand-ins, the earliest first."""
-        return list(self._look_up(Marked, [(assignment, each) for each in (*parties, *handins)]).values())
-
-    def retimings(self, handin: int) -> list[Retimed]:
-        return list(self._look_up(Retimed, [(handin,)]).values())
+        names = [each for name in parties for each in self.ids_of(name)]
+        return self.find(Marked, *((assignment, each) for each in (*names, *handins)))
 
     def is_withdrawn(self, number: int) -> bool:
         fact = self.latest(Withdrawn, number)
         return fact is not None and not fact.undone
 
-    def was_collected(self, assignment: str, download: str) -> bool:
-        return (Collected, assignment, download) in self._filed
+    def last_that_bears_on(self, assignment: str) -> int:
+        """The number of the last fact that is about this assignment, or about the whole class."""
+        return max(self._changed.get(assignment, 0), self._changed.get(None, 0))
 
-    def _look_up(self, kind: type[Kind], headings: list[tuple[Hashable, ...]]) -> dict[int, Kind]:
-        numbers = {number for heading in headings for number in self._filed.get((kind, *heading), [])}
-        return {number: self._facts[number - 1] for number in sorted(numbers)}
-
-
-def _headings(fact: Fact) -> list[tuple[Hashable, ...]]:
-    """The keys under which a fact can be looked up."""
-    match fact:
-        case Received() | Corrected():
-            return [(fact.assignment,), (fact.assignment, fact.sender)]
-        case Marked():
-            return [(fact.assignment, fact.party), (fact.assignment, fact.handin)]
-        case Retimed():
-            return [(fact.handin,)]
-        case Collected():
-            return [(fact.assignment, fact.download)]
-    return []
+    def remember(self, question: Hashable, work_out: Callable[[], Answer]) -> Answer:
+        """Keep an answer that depends on the whole class, until another fact is added."""
+        if question not in self._remembered:
+            self._remembered[question] = work_out()
+        return self._remembered[question]

@@ -12,6 +12,7 @@ from autograder.lms.system import RECEIPT
 from autograder.notebooks.cells import Notebook
 from autograder.notebooks.files import hashes_in
 from autograder.notebooks.finding import look_through
+from autograder.notebooks.handed_out import HandedOut
 from autograder.notebooks.used_files import used_files
 
 Files = dict[str, str]  # the content hash of each file, by its path in the hand-in
@@ -50,12 +51,14 @@ class Version(BaseModel):
         return {(path.removeprefix(f"{self.home}/"), content) for path, content in self.others.items()}
 
 
-def versions_in(folder: Path, released: dict[str, Notebook], uses_all: bool = False) -> dict[str, Version]:
+def versions_in(
+    folder: Path, released: dict[str, Notebook], handed_out: HandedOut, uses_all: bool = False
+) -> dict[str, Version]:
     """The version of each notebook that a folder of handed-in files holds.
 
     With `uses_all`, each notebook is taken to use every file that is not a notebook, named or not.
     """
-    contents = look_through(folder, released)
+    contents = look_through(folder, released, handed_out)
     hashes = {folder / name: content for name, content in hashes_in(folder).items()}
 
     def as_files(paths: list[Path]) -> Files:

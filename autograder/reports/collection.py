@@ -4,6 +4,7 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
+from autograder.course.words import some
 from autograder.lms.download import File
 from autograder.marks.assignment import Assignment
 from autograder.marks.outcome import PartyOutcome
@@ -14,9 +15,8 @@ MOST_LISTED = 30
 
 
 class Taken(NamedTuple):
-    """Files of the download, and the hand-in that they are or correct."""
+    """Files of the download, and the hand-in that they are."""
 
-    party: str
     handin: int
     files: list[File]
 
@@ -34,12 +34,18 @@ def collection_report(
     """The report, and whether every file found its place. Files that don't count are marked as ignored."""
     old, new = ({each.id: each for each in outcomes} for outcomes in (before, after))
     changes: dict[str, str] = {}
-    for party, number, own in taken:
+    owners = {handin.number: each.id for each in after if each.history for handin in each.history.handins}
+    dropped = sorted(
+        {each.files[0].sender.name for each in taken if each.handin not in owners and each.files[0].sender}
+    )
+    taken = [each for each in taken if each.handin in owners]
+    for number, own in taken:
+        party = owners[number]
         outcome = new[party]
         assert outcome.history
         reason = why_it_does_not_count(outcome.history, number)
         for file in own if reason else []:
-            if not file.detail.startswith("left packed"):
+            if file.fate != "not placed" and not file.detail.startswith("left packed"):
                 file.settle("ignored", reason or "")
         change = _change(old.get(party), outcome)
         if change == "unchanged" and reason and changes.get(party) != "unchanged":
@@ -57,12 +63,17 @@ def collection_report(
         lines.append(f"{change.capitalize()}: {', '.join(names[:MOST_LISTED])}")
     trouble = [file for file in files if file.fate == "not placed" or file.detail.startswith("left packed")]
     lines += [f"  {file.name}: {file.detail}" for file in trouble[:MOST_LISTED]]
-    untimed = [party for party in changes if not new[party].lateness.time]
-    if untimed and assignment.terms.has_deadline:
+    if untimed := [
+        party for party in changes if any("has no time" in each.problem for each in new[party].doubts)
+    ]:
         lines.append(
-            f"{len(untimed)} hand-ins have no time, so no penalty can be worked out. Give times with --times."
+            "These have no time and may be late, so they need attention: "
+            f"{some(untimed)}. Collect the download "
+            "again with --times FILE, or with --on-time if none of it was late."
         )
-    anonymous = {each.party for each in taken if each.files[0].origin.anonymous}
+    if dropped:
+        lines.append(f"These were dropped, so their work is kept and gets no mark: {some(dropped)}")
+    anonymous = {owners[each.handin] for each in taken if each.files[0].origin.anonymous}
     if unnamed := sorted(party for party in anonymous if new[party].name == party):
         lines.append(
             f"{len(unnamed)} hand-ins are anonymous, and are filed under ids such as {unnamed[0]}. "
@@ -70,7 +81,7 @@ def collection_report(
         )
     if unused_times:
         lines.append(f"Times not used, for lack of files: {', '.join(unused_times[:MOST_LISTED])}")
-    if unmarked := sorted({each.party for each in taken if each.files[0].origin.unmarked}):
+    if unmarked := sorted({owners[each.handin] for each in taken if each.files[0].origin.unmarked}):
         lines.append(
             f"The LMS has no mark for these, as they needed attention there: {', '.join(unmarked)}. "
             "Grade them here, and enter their marks in the LMS."

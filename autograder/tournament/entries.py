@@ -121,7 +121,7 @@ def collected_by(course: Course, side: Side, count: int) -> Entrant:
     """
     assignment = course.settings.tournament.assignment
     with opened(course, assignment) as session:
-        facts = Facts(session.facts[number] for number in range(1, len(session.facts) + 1))
+        facts = Facts(session.facts)
     for number in facts.received(assignment):
         if number > count:
             facts.add(Withdrawn(handin=number))
@@ -153,7 +153,7 @@ class HandInReader:
         if not (counted := history.counted.get(self._notebook)):
             return None
         if doubt := doubt_about_work(replace(history, counted={self._notebook: counted})):
-            return Entrant(name, None, UNDECIDED, doubt=doubt)
+            return Entrant(name, None, UNDECIDED, doubt=str(doubt))
         spare = {
             path: file for path, file in counted.handin.spare_files.items() if not path.endswith(".ipynb")
         }

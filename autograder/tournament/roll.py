@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
+from autograder.commands import migration
 from autograder.commands.opening import opened
 from autograder.course import Course
 from autograder.course.settings import MARKS_CELL
@@ -42,7 +43,7 @@ class Roll:
 
 def facts_of(course: Course) -> Facts:
     """This waits for no other command, unless the course has yet to be given its record."""
-    if course.record.exists():
+    if not migration.is_needed(course):
         return Record(course.record).facts
     with opened(course) as session:
         return session.facts

@@ -32,9 +32,10 @@ def sides_of(parties: list[Party]) -> list[Side]:
 def sides_named(names: Iterable[str], present: list[Side], facts: Facts) -> list[Side]:
     """The present sides that have these names or once had them, for names that an event did not remember."""
     ids = {side.name: side.id for side in present}
-    for number in range(len(facts), 0, -1):  # so that the first team to have had a name keeps it
-        if isinstance(fact := facts[number], TeamNamed):
-            ids[fact.name] = fact.team
+    for fact in reversed(
+        facts.every(TeamNamed).values()
+    ):  # so that the first team to have had a name keeps it
+        ids[fact.name] = fact.team
     by_id = {side.id: side for side in present}
     return [Side(name, ids[name], by_id[ids[name]].members) for name in names if ids.get(name) in by_id]
 

@@ -11,6 +11,7 @@ from nbgrader.api import Gradebook
 
 from autograder.commands.opening import opened
 from autograder.grading.marking import HandedIn, mark_notebook
+from autograder.marks.outcome import by_student
 from writing import write_files
 
 ROOT = Path(__file__).parents[2]
@@ -69,7 +70,7 @@ def hand_in(course, student, files, assignment="01-games"):
 def outcomes_of(course, assignment="01-games"):
     """Each student's outcome, as the next command would find it."""
     with opened(course, assignment) as session:
-        return {member: each for each in session.outcomes[assignment] for member in each.members}
+        return by_student(session.outcomes[assignment])
 
 
 def standing(course, assignment="01-games"):

@@ -4,10 +4,12 @@ import io
 import re
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
+from autograder.commands.opening import opened
 from autograder.commands.roster import import_roster
 from autograder.course import Course
 from autograder.marks.doubts import doubt_about_time, doubt_about_work
-from classroom import games, hand_in, outcomes_of, write_files
+from autograder.marks.outcome import by_student
+from classroom import games, hand_in, write_files
 from writing import as_bytes
 
 ROSTER = """id,first name,last name,username,lms_id
@@ -40,13 +42,14 @@ def zipped(files):
 
 def counting(course, student="002"):
     """The label of each notebook that counts, and the lateness in words or else the doubt about either."""
-    outcome = outcomes_of(course)[student]
+    with opened(course, "01-games") as session:
+        outcome = by_student(session.outcomes["01-games"])[student]
     files = [course.record / "files" / each for version in outcome.versions for each in version.work.values()]
     labels = [
         label for path in files for label in re.findall(r"turns = 1  # ([^\\]*)", path.read_text("utf-8"))
     ]
-    doubt = doubt_about_work(outcome.history) or doubt_about_time(outcome.history)
-    return sorted(labels), doubt or outcome.lateness.words
+    doubt = doubt_about_work(outcome.history) or doubt_about_time(session.facts, outcome.history)
+    return sorted(labels), str(doubt or outcome.lateness.words)
 
 
 def versions(course, student):

@@ -81,6 +81,9 @@ class Class:
         }
         files = {path: label for each in versions.values() for path, label in each.files.items()}
         files |= {"helper.py": helper} if helper else {}
+        if details.get("upload"):  # as from Canvas
+            details.setdefault("not_late", not details.get("late"))
+        details.setdefault("collected", at(1, 0))
         details.setdefault("download", f"download {len(self.facts)}" if time is None else "")
         fact = Received(assignment="hw", sender=sender, files=files, versions=versions, time=time, **details)
         return self.facts.add(fact)
@@ -89,7 +92,7 @@ class Class:
         for notebook, label in labels.items():
             old, handin = self.outcome(sender).history.counted[notebook]
             new = version_of(notebook, label, name=name)
-            where = {"assignment": "hw", "sender": sender, "handin": handin.number, "after": len(self.facts)}
+            where = {"assignment": "hw", "sender": sender, "handin": handin.number}
             number = self.facts.add(Corrected(files=new.files, replaces=old.id, version=new, **where))
         return number
 
@@ -98,6 +101,18 @@ class Class:
 
     def withdraw(self, handin, undone=False):
         self.facts.add(Withdrawn(handin=handin, undone=undone))
+
+    def say(self, kind, **fields):
+        """Add a fact about a student, or about a hand-in."""
+        self.facts.add(kind(**fields) if "handin" in fields else kind(assignment="hw", **fields))
+
+    def confirm(self, student):
+        for doubt in self.outcome(student).by_student[student].doubts:
+            for fact in doubt.confirmation:
+                self.facts.add(fact)
+
+    def course(self, **changes):
+        self.assignment = replace(self.assignment, **changes)
 
     def mark(self, student, cell="style", **fields):
         """As a marker does on the Mastermind notebook that counts now."""
@@ -108,6 +123,7 @@ class Class:
             "handin": handin.number,
             "version": version.id,
             "after": len(self.facts),
+            "seen": next(each.seen for each in outcome.cells if each.cell == cell),
         }
         for field, value in fields.items():
             self.facts.add(
@@ -123,6 +139,6 @@ class Class:
 
     def result(self, name):
         """The labels of the work that counts, with the mark or else the status."""
-        outcome = self.outcome(name)
+        outcome = self.outcome(name).by_student[name]
         labels = " ".join(label for version in outcome.versions for label in version.files.values())
         return labels, outcome.status if outcome.mark is None else outcome.mark

@@ -1,9 +1,16 @@
-"""Brings a course of format 1 to format 2, the record of facts.
+"""Brings a course that an earlier release stored to today's format.
 
-`format_1` reads the old stores and says what marks they give. `conversion` turns them into facts, and holds
-back every student whose result would differ. `switch` backs the old stores up, and then changes over.
+`format_1` reads the stores of format 1, and `conversion` turns them into facts. `format_2` copies the facts
+of format 2. `conclusions` adds what those releases took for granted, so that their marks stay the same. A
+student whose result would still differ is held back. `switch` backs the old stores up, and changes over.
 """
 
-from autograder.commands.migration.switch import check_old_stores, is_needed, migrate_if_needed
+from autograder.commands.migration.switch import (
+    awaits_views,
+    check_old_stores,
+    finish,
+    is_needed,
+    migrate_if_needed,
+)
 
-__all__ = ["check_old_stores", "is_needed", "migrate_if_needed"]
+__all__ = ["awaits_views", "check_old_stores", "finish", "is_needed", "migrate_if_needed"]

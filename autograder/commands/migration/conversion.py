@@ -5,20 +5,23 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from autograder.commands.edits import as_delivery
-from autograder.commands.intake import Delivery, Intake
+from autograder.commands.intake import Intake
+from autograder.commands.migration.conclusions import add_conclusions_on_times
 from autograder.commands.migration.format_1 import OldAssignment, OldCourse, OldResult
+from autograder.commands.migration.format_2 import add_what_markers_saw
 from autograder.commands.teams import form_teams
 from autograder.course.settings import parse_time
 from autograder.grading.results import Result, ResultCache
+from autograder.lms.dates import stamped_time
 from autograder.lms.student import Student
 from autograder.marks.by_hand import FIELDS
 from autograder.marks.history import History
+from autograder.marks.lateness import moment
 from autograder.marks.outcome import PartyOutcome
 from autograder.marks.rules import outcomes
-from autograder.notebooks.files import folder_digest
+from autograder.notebooks.files import folder_digest, timestamp_in
 from autograder.notebooks.finding import look_through
-from autograder.record.facts import Awarded, Collected, Enrolled, Held, Marked, Received, Withdrawn
+from autograder.record.facts import Awarded, Collected, Enrolled, Held, Marked, Received, Retimed, Withdrawn
 from autograder.record.store import Record
 from pegboard.checks.report import Outcome
 
@@ -45,7 +48,7 @@ def convert(old: OldCourse, record: Record) -> int:
 
 
 class Conversion:
-    """Of one assignment."""
+    """Converts one assignment's old files into facts."""
 
     def __init__(self, old: OldCourse, record: Record, name: str) -> None:
         self.course, self.record, self.name = old.course, record, name
@@ -57,6 +60,7 @@ class Conversion:
         self._add_folders()
         if unplaced := self.old.receipts.get("unplaced"):
             self.record.add(Collected(assignment=self.name, download="", unplaced=unplaced))
+        add_conclusions_on_times(self.record, self.intake.assignment)
         before = {}
         for outcome in self._outcomes():
             assert outcome.history
@@ -65,6 +69,7 @@ class Conversion:
             self._add_marks(outcome.history, holder)
             self._add_awards(outcome, holder)
             before[outcome.id] = self.old.result(outcome.members, problems)
+        add_what_markers_saw(self.record, self._outcomes())
         reasons = {each.id: self._difference(before[each.id], each) for each in self._outcomes()}
         for party, reason in reasons.items():
             for student in self.intake.party(party).members if reason else ():
@@ -89,7 +94,7 @@ class Conversion:
             if attempt["student"] in deleted:
                 self.record.add(Withdrawn(handin=self.record.add(received)))
                 continue
-            [number] = self.intake.take([Delivery(received, _time(attempt["given"]))])
+            number = self._add(received, _time(attempt["given"]))
             if attempt.get("unedited"):
                 edited = self._read(self.old.attempt_folder(attempt["number"]), sender, plain=True)
                 [handin] = [each for each in self.intake.history(sender).handins if each.number == number]
@@ -105,24 +110,49 @@ class Conversion:
 
     def _add_folders(self) -> None:
         """Those in submitted/ that the ledger lacks, or that have been edited since it was written."""
-        deliveries = []
+        found = []
         for student, folder in self.old.folders.items():
-            placed, delivery = (
-                self.old.ledger.get("placed", {}).get(student),
-                as_delivery(self.intake, folder, "format 1"),
-            )
-            time = delivery.received.time
+            placed, stamp = self.old.ledger.get("placed", {}).get(student), timestamp_in(folder)
+            time = stamped_time(stamp)
             if placed and (placed["work"], _time(placed["stamp"])) == (folder_digest(folder), time):
                 continue
             prefix, late = (
                 self.old.receipts.get("prefixes", {}).get(student),
                 student in self.old.receipts.get("late", []),
             )
-            if not placed and (prefix or late):
-                details = {"prefix": prefix or "", "late": late, "plain": False}
-                delivery = Delivery(delivery.received.model_copy(update=details))
-            deliveries.append(delivery)
-        self.intake.take(deliveries)
+            details = (
+                {"prefix": prefix or "", "late": late} if not placed and (prefix or late) else {"plain": True}
+            )
+            unreadable = stamp if stamp and not time else None
+            found.append(
+                self.intake.read(
+                    folder, student, time=time, unreadable_time=unreadable, download="format 1", **details
+                )
+            )
+        parties = [self.intake.party(each.sender).id for each in found]
+        for received, party in zip(found, parties, strict=True):
+            # Of two folders of one team, neither can be said to correct the other.
+            if parties.count(party) > 1:
+                self.record.add(received)
+            else:
+                self._add(received, None)
+
+    def _add(self, received: Received, given: datetime | None) -> int:
+        """Return the hand-in's number. A plain folder with no time, or with another's, was a correction."""
+        zone, history = self.intake.assignment.zone, self.intake.history(received.sender)
+        time = moment(given or received.time, zone)
+        same_time = [each for each in history.handins if time and each.time == time and not each.withdrawn]
+        is_readable = received.unreadable_time is None and not any(
+            each.damaged for each in received.versions.values()
+        )
+        if received.plain and is_readable and (same_time or not (given or received.time)):
+            handin = same_time[-1] if same_time else None
+            if self.intake.correct(received, handin):
+                return (handin or history.counting[-1]).number
+        number = self.record.add(received)
+        if given:
+            self.record.add(Retimed(handin=number, time=given, from_file=True))
+        return number
 
     def _add_results(self, history: History, holder: str) -> dict[str, str | None]:
         """Cache the results of the versions that count now and counted then. Return each one's problem."""

@@ -6,14 +6,14 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from autograder.commands.migration.conclusions import old_deadline
 from autograder.course import Course, UserError, stored
 from autograder.course.settings import parse_time
 from autograder.marks.assignment import Assignment
-from autograder.marks.lateness import lateness, moment
+from autograder.marks.lateness import moment
 from autograder.marks.outcome import Status
-from autograder.notebooks.files import folder_digest
+from autograder.notebooks.files import folder_digest, timestamp_in
 from autograder.reports.views import gradebook
-from autograder.reports.views.submitted import timestamp_in
 
 STORES = ("roster.json", "attempts", "awards", "collected", "handed-on", "records")
 VIEWS = ("submitted", "autograded", "feedback")
@@ -157,7 +157,10 @@ class OldAssignment:
             or self._needs_attention(holder, problems)
         ):
             return OldResult("needs attention")
-        entry, share = self.entries[holder], lateness(self.assignment.terms, members, self.time(holder)).share
+        entry, share = (
+            self.entries[holder],
+            old_deadline(self.assignment, members).lateness(self.time(holder)).share,
+        )
         totals = [sum(cell.score for cell in cells.values()) for cells in entry.values()]
         mark = sum(totals) - sum(round(share * total, 2) for total in totals)
         comments = {
@@ -176,7 +179,9 @@ class OldAssignment:
         attempts = [each for each in self.ledger.get("attempts", []) if each["student"] in members]
         written = [each["given"] or each["sent"] or each["stamped"] for each in attempts]
         times = [moment(datetime.fromisoformat(each), self.assignment.zone) for each in written if each]
-        follows_a_late_one = any(lateness(terms, members, time).share for time in times)
+        follows_a_late_one = any(
+            old_deadline(self.assignment, members).lateness(time).share for time in times
+        )
         return holder in self.receipts.get("late", []) or (follows_a_late_one and not attempts[-1]["upload"])
 
     def _needs_attention(self, holder: str, problems: dict[str, str | None]) -> bool:

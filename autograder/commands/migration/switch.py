@@ -1,4 +1,4 @@
-"""Changes a course over to the record, in steps that can each be killed and repeated.
+"""Changes a course over to a new record, in steps that can each be killed and repeated.
 
 The record is built in the scratch folder, and the old stores are copied to a backup. One rename then puts
 the record in place. Only after that are the old stores removed, and the file `format` says that all is done.
@@ -6,67 +6,137 @@ the record in place. Only after that are the old stores removed, and the file `f
 
 import shutil
 from collections.abc import Callable
+from pathlib import Path
 
+from autograder.authoring.ignored_files import renew_gitignore
 from autograder.commands.migration.conversion import convert
 from autograder.commands.migration.format_1 import STORES, VIEWS, OldCourse
-from autograder.course import Course
-from autograder.record.store import FORMAT, Record
+from autograder.commands.migration.format_2 import MIGRATION, copy_record
+from autograder.course import Course, UserError
+from autograder.course.words import some
+from autograder.record.store import FORMAT, Record, format_of
 from autograder.reports.views import gradebook, gradebook_names
 from autograder.reports.views.folders import replacing
+from autograder.reports.views.gradebook_marks import EPOCH, as_stored
 
-BACKUP = "backup-format-1"
-UNFINISHED = "old-stores-remain"  # a file in the record's folder
+# These files in the record's folder say what is still to be done.
+OLD_STORES_REMAIN, OLD_VIEWS_REMAIN = "old-stores-remain", "old-views-remain"
+
+Say = Callable[[str], None]
 
 
 def is_needed(course: Course) -> bool:
-    return not ((course.state / "format").exists() or course.record.exists())
+    return _has_no_record(course) or _is_format_2(course)
 
 
 def check_old_stores(course: Course) -> None:
     """Refuse a gradebook of format 1 that is damaged or lost."""
-    OldCourse.read(course)
+    if _has_no_record(course):
+        OldCourse.read(course)
 
 
-def migrate_if_needed(course: Course, say: Callable[[str], None]) -> list[str]:
-    """Give a course its record, if it has none. Return the assignments whose views must be made anew."""
-    marker, unfinished = course.state / "format", course.record / UNFINISHED
-    if is_needed(course):
-        _switch(course, say)
-    if not unfinished.exists():
-        return []
-    record = Record(course.record)
-    _remove_old_stores(course, record)
-    marker.write_text(f"{FORMAT}\n", encoding="ascii")
-    unfinished.unlink()
-    return [name for name in course.assignments() if record.facts.received(name)]
+def migrate_if_needed(course: Course, say: Say) -> None:
+    """Give a course a record of today's format. Afterwards it `awaits_views`."""
+    if _has_no_record(course):
+        _switch_from_format_1(course, say)
+    elif _is_format_2(course):
+        _switch_from_format_2(course, say)
+    if (course.record / OLD_STORES_REMAIN).exists():
+        (course.record / OLD_VIEWS_REMAIN).touch()
+        _remove_old_stores(course)
+        (course.record / OLD_STORES_REMAIN).unlink()
+    if awaits_views(course) and course.gradebook.exists():
+        _adopt_gradebook(course, Record(course.record))
 
 
-def _switch(course: Course, say: Callable[[str], None]) -> None:
+def awaits_views(course: Course) -> bool:
+    return (course.record / OLD_VIEWS_REMAIN).exists()
+
+
+def finish(course: Course, record: Record) -> None:
+    """Call it when the views have been written. The marks that they show are old ones, and have not moved."""
+    with record.log() as log:
+        log.forget_moves()
+    (course.state / "format").write_text(f"{FORMAT}\n", encoding="ascii")
+    (course.record / OLD_VIEWS_REMAIN).unlink()
+
+
+def _has_no_record(course: Course) -> bool:
+    return not ((course.state / "format").exists() or course.record.exists())
+
+
+def _is_format_2(course: Course) -> bool:
+    return (course.record / "facts.db").exists() and format_of(course.record / "facts.db") == 2
+
+
+def _switch_from_format_1(course: Course, say: Say) -> None:
     old, record = OldCourse.read(course), Record.create(course.scratch / "record")
     with record.transaction("the migration from format 1"):
         held = convert(old, record)
     paths = [course.state / name for name in (*STORES, *VIEWS, course.gradebook.name)]
     if len(record.facts) or any(path.exists() for path in paths[:-1]):
-        with replacing(course, course.state / BACKUP) as backup:
-            for path in paths:
-                if path.is_dir():
-                    shutil.copytree(path, backup / path.name, symlinks=True)
-                elif path.exists():
-                    shutil.copy2(path, backup)
-        verdict = (
-            f"{held} results would differ: see `pegboard status`"
-            if held
-            else "Every mark, comment and status is the same"
-        )
-        say(
-            f"This course is migrated to format {FORMAT}. {verdict}. "
-            f"The old files are in course/state/{BACKUP}/."
-        )
-    (record.folder / UNFINISHED).touch()
+        _back_up(course, 1, paths, held, say)
+    (record.folder / OLD_STORES_REMAIN).touch()
     record.folder.rename(course.record)
 
 
-def _remove_old_stores(course: Course, record: Record) -> None:
+def _switch_from_format_2(course: Course, say: Say) -> None:
+    record, held, cut_off = copy_record(course, course.scratch / "facts.db")
+    if course.gradebook.exists():
+        with gradebook.connected(course.gradebook, writing=False) as book:
+            count = book.written("record").get(record.id, 0)
+        if count > max((each.last for each in record.entries if each.text != MIGRATION), default=0):
+            raise UserError(
+                f"{course.record}/facts.db is older than the gradebook: "
+                "restore all of course/state/ from one backup"
+            )
+    _back_up(course, 2, [course.record / "facts.db", course.gradebook], held, say)
+    if cut_off:
+        say(
+            f"An extension now moves the cutoff by as much. The work of {some(cut_off)} stays past the old "
+            "cutoff. To let it count, give it its time again with `pegboard retime`."
+        )
+    (course.record / OLD_VIEWS_REMAIN).touch()
+    record.path.replace(course.record / "facts.db")
+
+
+def _back_up(course: Course, number: int, paths: list[Path], held: int, say: Say) -> None:
+    with replacing(course, course.state / f"backup-format-{number}") as backup:
+        for path in paths:
+            if path.is_dir():
+                shutil.copytree(path, backup / path.name, symlinks=True)
+            elif path.exists():
+                shutil.copy2(path, backup)
+    verdict = f"{held} results would differ: see `pegboard status`" if held else "Every mark is the same"
+    say(
+        f"This course is migrated to format {FORMAT}. {verdict}. The old files "
+        f"are in course/state/backup-format-{number}/."
+    )
+    if advice := renew_gitignore(course):
+        say(advice)
+
+
+def _adopt_gradebook(course: Course, record: Record) -> None:
+    """Note that it shows the new record, so that what markers have entered in it since is taken."""
+    with gradebook.connected(course.gradebook) as book:
+        if book.written("state").get(record.id) or record.id not in book.written("record"):
+            return
+        book.note_record(record)
+        for name in course.assignments():
+            book.note("refreshed", name, len(record.facts))
+        for name, terms in course.settings.assignments.items():
+            # The kit wrote those of course.toml. Any other was granted in nbgrader, and is taken as an edit.
+            ours = [as_stored(EPOCH + (time - terms.due)) for time in terms.extensions.values() if terms.due]
+            query = (
+                "SELECT student_id, extension FROM submitted_assignment JOIN "
+                "assignment a ON a.id = assignment_id WHERE name = ?"
+            )
+            book.note(
+                "extensions", name, {party: each for party, each in book.run(query, name) if each in ours}
+            )
+
+
+def _remove_old_stores(course: Course) -> None:
     for path in [
         *(course.state / name for name in (*STORES, *VIEWS)),
         *course.state.glob(".collecting-*"),
@@ -81,7 +151,7 @@ def _remove_old_stores(course: Course, record: Record) -> None:
             book.run("DELETE FROM grade")
             book.run("DELETE FROM comment")
             book.run(gradebook.OUR_TABLE)
-            book.note_record(record)
+            book.note("record", Record(course.record).id, 0)
             for name, *details in book.run(f"SELECT {gradebook_names.COLUMNS} FROM student"):
                 book.note("student", name, [each or None for each in details])
             for name, due in book.run("SELECT name, duedate FROM assignment"):

@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 from autograder.course import ENGINE
+from autograder.course.paths import DRY_RUN
 from pegboard.running.child import LIBRARY
 
 SYSTEM = [Path("/", name) for name in ("usr", "bin", "lib", "lib64")]
@@ -24,6 +25,7 @@ def shown_paths() -> set[Path]:
 def private_paths(root: Path) -> set[Path]:
     """What stays hidden even if it lies inside a shown folder, as the kit does when it comes from a wheel."""
     private = [root, root / "course/state", ENGINE, Path(tempfile.gettempdir())]
+    private += [root.parents[2]] if root.name == DRY_RUN else []  # the course that this is a copy of
     private += [ENGINE.parent] if (ENGINE.parent / "source").is_dir() else []
     return {path.resolve() for path in private if path.exists()}
 

@@ -23,4 +23,7 @@ def writer_of(table: Table) -> Lms | None:
 
 
 def export_formats() -> list[str]:
-    return ["plain", *sorted(name for name, lms in systems().items() if lms.student_columns)]
+    return [
+        "plain",
+        *sorted(name for name, lms in systems().items() if lms.student_columns or lms.needs_its_own_table),
+    ]

@@ -1,4 +1,7 @@
-"""Blackboard. A file is named `TITLE_LOGIN_attempt_TIME_FILE`. TITLE and LOGIN may have underscores."""
+"""Blackboard. A file is named `TITLE_LOGIN_attempt_TIME_FILE`.
+
+TITLE and LOGIN may have underscores, and the word `attempt` is in the teacher's language.
+"""
 
 import re
 from collections import Counter
@@ -9,17 +12,18 @@ from pathlib import PurePosixPath
 from autograder.course import check_name
 from autograder.lms.columns import Row, value
 from autograder.lms.directory import Directory, Sender, the_one
-from autograder.lms.student import Student
-from autograder.lms.system import RECEIPT, Lms, MarkColumn, Origin
+from autograder.lms.system import RECEIPT, Label, Lms, MarkColumn, Origin
 from autograder.lms.tables import Table
 
-NAME = re.compile(r"(?P<prefix>(?P<head>.+)_attempt_(?P<time>\d{4}(?:-\d\d){5}))(?:_(?P<file>.+)|\.txt)")
+NAME = re.compile(r"(?P<prefix>(?P<head>.+?_.+?)_[^\d_]+_(?P<time>\d{4}(?:-\d\d){5}))(?:_(?P<file>.+)|\.txt)")
+NEW_COLUMN = "Blackboard makes a new column, worth 0 points, for a heading that lacks its own column's id"
 ADVICE = ". If the files have several titles, collect each title by itself"
 
 
 def origin(path: PurePosixPath, _: Directory) -> Origin | None:
     for depth, part in enumerate(path.parts):
-        if found := NAME.fullmatch(part):
+        # In a student's own folder, a name such as run_2_log_TIME.txt is not Blackboard's.
+        if (found := NAME.fullmatch(part)) and (not depth or "_attempt_" in part):
             time = datetime.strptime(found["time"], "%Y-%m-%d-%H-%M-%S")
             inside = PurePosixPath(found["file"] or RECEIPT, *path.parts[depth + 1 :])
             return Origin("blackboard", found["head"], inside, prefix=found["prefix"] + "_", time=time)
@@ -49,14 +53,14 @@ def _tails(label: str) -> list[str]:
     return [label[found.end() :] for found in re.finditer("_", label)] or [label]
 
 
-def sender(origin: Origin, directory: Directory) -> Sender:
+def sender(label: Label, directory: Directory) -> Sender:
     if not directory.students:
-        return Sender(check_name(origin.name, "a student's id"))
-    fits = directory.going_by(origin.name)
-    for name in [] if fits else [origin.name, *_tails(origin.label)]:
+        return Sender(check_name(label.name, "a student's id"))
+    fits = directory.going_by(label.name)
+    for name in [] if fits else [label.name, *_tails(label.text)]:
         if name in directory.teams:
             return Sender(name, is_team=True)
-    return the_one(fits, origin.name, ADVICE)
+    return the_one(fits, label.name, ADVICE)
 
 
 def wrote(table: Table) -> bool:
@@ -69,14 +73,6 @@ def row(cells: Row) -> Row | None:
 
 def _is_preview_user(cells: Row) -> bool:
     return value(cells, "login").endswith("_previewuser")
-
-
-def student_columns(student: Student) -> dict[str, str]:
-    return {
-        "Last Name": student.last_name,
-        "First Name": student.first_name,
-        "Username": student.login or student.id,
-    }
 
 
 def mark_columns(table: Table) -> list[MarkColumn]:
@@ -94,6 +90,6 @@ LMS = Lms(
     sender=sender,
     wrote=wrote,
     row=row,
-    student_columns=student_columns,
+    needs_its_own_table=NEW_COLUMN,
     mark_columns=mark_columns,
 )

@@ -8,11 +8,11 @@ from autograder.lms.columns import Row, value, with_details
 from autograder.lms.dates import written_time
 from autograder.lms.directory import Directory, Sender, the_one
 from autograder.lms.student import Student, made_up_id
-from autograder.lms.system import Lms, MarkColumn, Origin
+from autograder.lms.system import Label, Lms, MarkColumn, Origin
 from autograder.lms.tables import Table
 
 NAME = re.compile(
-    r"(?P<prefix>(?P<numbers>\d+-\d+) - (?P<name>.+?) ?- (?P<time>(?:(?! - ).)*\b20\d\d\b(?:(?! - ).)*))"
+    r"(?P<prefix>(?P<numbers>\d+-\d+) - (?P<name>.+?) ?- (?P<time>(?:(?!- ).)*\b20\d\d\b(?:(?! - ).)*))"
     r"(?: - (?P<file>.+))?"
 )
 CLOCK = re.compile(r" (\d\d?)[_.h]?(\d\d)(?=(\s?[ap]\.? ?m\.?)?$)", re.IGNORECASE)  # "926 PM" is 9:26 PM
@@ -32,19 +32,19 @@ def origin(path: PurePosixPath, _: Directory) -> Origin | None:
     return None
 
 
-def sender(origin: Origin, directory: Directory) -> Sender:
+def sender(label: Label, directory: Directory) -> Sender:
     """Some sites put a group's name, or the student's id, beside the student's name."""
     if not directory.students:
-        return Sender(check_name(made_up_id(origin.name), "a student's id"))
-    parts = [origin.name, *origin.name.split(" - "), origin.name.rpartition(" - ")[0]]
+        return Sender(check_name(made_up_id(label.name), "a student's id"))
+    parts = [label.name, *label.name.split(" - "), label.name.rpartition(" - ")[0]]
     for part in filter(None, parts):
         if team := directory.team_spelt(part, _spelling):
             return team
     candidates = [*map(directory.called, parts), *map(directory.going_by, parts)]
     candidates = [each for each in candidates if each]
     fits = set.intersection(*candidates) if candidates else set()
-    numbered = {each for number in origin.label.split("-") for each in directory.numbered(number)}
-    return the_one(fits & numbered or fits, origin.name)
+    numbered = {each for number in label.text.split("-") for each in directory.numbered(number)}
+    return the_one(fits & numbered or fits, label.name)
 
 
 def _spelling(name: str) -> str:

@@ -11,7 +11,7 @@ from autograder.lms.archives import free_name
 from autograder.lms.columns import Row, chosen, value, with_details
 from autograder.lms.directory import Directory, Sender, the_one
 from autograder.lms.student import Student, name_words
-from autograder.lms.system import Lms, MarkColumn, Origin
+from autograder.lms.system import Label, Lms, MarkColumn, Origin
 from autograder.lms.tables import Table
 from autograder.notebooks.files import files_in
 from autograder.notebooks.reading import read_work
@@ -24,6 +24,10 @@ AFTER_NAME = re.compile(
 # What Canvas adds to a file's name if the student has uploaded one of that name before, for any assignment.
 REPEAT = re.compile(r"-(\d+|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})(?=(\.\w+)?$)")
 ADVICE = ": import Canvas's gradebook export, or add a column lms_id"
+LATE_POLICY = (
+    "Canvas takes its own late policy off any score that is imported. If course.toml has a late penalty, "
+    "switch that policy off first, or late work is charged twice"
+)
 
 
 def origin(path: PurePosixPath, directory: Directory) -> Origin | None:
@@ -37,7 +41,9 @@ def origin(path: PurePosixPath, directory: Directory) -> Origin | None:
         name, digits = found["name"], found["user"]
         cuts = [cut for cut in range(len(digits)) if _is_called(name + digits[:cut], digits[cut:], directory)]
         label = digits[min(cuts, default=0) :]
-        return Origin("canvas", label, PurePosixPath(found["file"]), upload=int(found["upload"]))
+        return Origin(
+            "canvas", label, PurePosixPath(found["file"]), upload=int(found["upload"]), only_latest=True
+        )
     readings = [
         _origin(found, text[: cut.start()])
         for cut in re.finditer("_", text)
@@ -50,7 +56,18 @@ def origin(path: PurePosixPath, directory: Directory) -> Origin | None:
 def _origin(found: re.Match[str], name: str) -> Origin:
     prefix = found.string[: found.start("file")] if found["upload"] else ""
     inside, upload = PurePosixPath(found["file"]), int(found["upload"] or 0)
-    return Origin("canvas", found["user"], inside, name, prefix, upload=upload, late=bool(found["late"]))
+    late = bool(found["late"])
+    return Origin(
+        "canvas",
+        found["user"],
+        inside,
+        name,
+        prefix,
+        upload=upload,
+        late=late,
+        not_late=not late,
+        only_latest=True,
+    )
 
 
 def _likeliest(readings: list[Origin], directory: Directory) -> Origin:
@@ -94,16 +111,16 @@ def _users(number: str, directory: Directory) -> set[str]:
     return directory.numbered(number) or ({number} if student and not student.lms_id else set())
 
 
-def sender(origin: Origin, directory: Directory) -> Sender:
-    if origin.anonymous:
-        known = {each.id for each in directory.students.values() if origin.label in (each.alias, each.id)}
-        return the_one(known or {f"anon-{origin.label}"}, origin.label)
+def sender(label: Label, directory: Directory) -> Sender:
+    if label.anonymous:
+        known = {each.id for each in directory.students.values() if label.text in (each.alias, each.id)}
+        return the_one(known or {f"anon-{label.text}"}, label.text)
     if not directory.students:
-        return Sender(check_name(origin.label, "a student's id"))
-    fits = _users(origin.label, directory)
-    team = directory.team_spelt(origin.name, _spelling) if origin.name else None
-    if not team or _is_called(origin.name, origin.label, directory):
-        return the_one(fits, origin.label, ADVICE)
+        return Sender(check_name(label.text, "a student's id"))
+    fits = _users(label.text, directory)
+    team = directory.team_spelt(label.name, _spelling) if label.name else None
+    if not team or _is_called(label.name, label.text, directory):
+        return the_one(fits, label.text, ADVICE)
     if fits and fits.isdisjoint(directory.teams[team.name]):
         raise UserError(
             f"Canvas has {min(fits)} in {team.name}, but the roster does not: import the teams again"
@@ -200,5 +217,7 @@ LMS = Lms(
     finish_table=finish_table,
     mark_columns=mark_columns,
     refuses_mark=refuses_mark,
+    excused="EX",
+    about_import=LATE_POLICY,
     renames_feedback=True,
 )

@@ -21,6 +21,8 @@ def row(cells: Row) -> Row:
         cells = with_details(cells, id=made_up_id(first, last), name=identifier)
     elif "@" in identifier:
         cells = with_details(cells, email=identifier)
+    if "groupname" in cells:  # its groups are those of an assignment, and never lab sections
+        cells = with_details(cells, team=cells["groupname"])
     return with_details(cells, id=identifier, lms_id="", name="", informal_name=cells.get("name", ""))
 
 

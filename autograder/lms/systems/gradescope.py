@@ -5,12 +5,12 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from autograder.course import UserError, check_name
-from autograder.course.settings import parse_time
 from autograder.lms.columns import Row, key_of, value, with_details
+from autograder.lms.dates import stamped_time
 from autograder.lms.directory import Directory, Sender, the_one
 from autograder.lms.listings import split_name
 from autograder.lms.student import Student, made_up_id
-from autograder.lms.system import Lms, Origin
+from autograder.lms.system import Label, Lms, Origin
 from autograder.lms.tables import Table
 
 INDEX = "submission_metadata.yml"
@@ -24,8 +24,9 @@ def read_index(path: Path) -> dict[str, list[Origin]]:
     try:
         with path.open("rb") as file:
             # This loader makes only lists, dicts and strings, so an id keeps its leading zeros.
-            submissions = yaml.load(file, yaml.CBaseLoader)
-        return {name: _origins(name, details) for name, details in submissions.items()}
+            parts = re.split(rb"(?m)^\.\.\.\s*$", file.read())  # some exports end each submission so
+            loaded = [yaml.load(part, yaml.CBaseLoader) for part in parts if part.strip()] or [None]
+        return {name: _origins(name, details) for part in loaded for name, details in part.items()}
     except yaml.YAMLError as error:
         cause = " ".join(str(error).split())
     except (AttributeError, TypeError):
@@ -35,10 +36,8 @@ def read_index(path: Path) -> dict[str, list[Origin]]:
 
 def _origins(name: str, details: dict[str, Any]) -> list[Origin]:
     written = details.get(":created_at", "")
-    try:
-        time, unreadable_time = parse_time(re.sub(r" (?=[+-]\d\d:?\d\d$)", "", written)), None
-    except ValueError:
-        time, unreadable_time = None, written
+    time = stamped_time(written)
+    others = [stamped_time(each.get(":created_at", "")) for each in details.get(":history") or []]
     results = details.get(":results") or {}
     extra_data = results.get("extra_data") if isinstance(results, dict) else None
     students = [_student(each) for each in details.get(":submitters") or []]
@@ -48,7 +47,9 @@ def _origins(name: str, details: dict[str, Any]) -> list[Origin]:
             student.email or student.id,
             PurePosixPath(PurePosixPath(details.get(":original_filename") or name).name),
             time=time,
-            unreadable_time=unreadable_time,
+            unreadable_time=None if time else written,
+            only_latest=":history" not in details or not all(others),
+            other_attempts=tuple(filter(None, others)),
             student=student,
             group=name if len(students) > 1 else None,
             unmarked=isinstance(extra_data, dict) and extra_data.get("status") == NEEDS_ATTENTION,
@@ -68,8 +69,8 @@ def origin(path: PurePosixPath, directory: Directory) -> None:
         raise UserError(f"only Gradescope's {INDEX} says whose it is: collect one whole export at a time")
 
 
-def sender(origin: Origin, directory: Directory) -> Sender:
-    student = origin.student
+def sender(label: Label, directory: Directory) -> Sender:
+    student = label.student
     assert student
     if not directory.students:
         return Sender(check_name(student.id, "a student's id"))
@@ -79,7 +80,7 @@ def sender(origin: Origin, directory: Directory) -> Sender:
             f"{student.name} has the id of {min(by_id)} and the email of {min(by_email)}: "
             "mend that in Gradescope's roster or in yours"
         )
-    return the_one(directory.matching(student), f"{student.name} ({origin.label})")
+    return the_one(directory.matching(student), f"{student.name} ({label.text})")
 
 
 def wrote(table: Table) -> bool:

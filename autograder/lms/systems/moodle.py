@@ -11,7 +11,7 @@ from autograder.course import UserError, check_name
 from autograder.lms.columns import Row, chosen, has, value, with_details
 from autograder.lms.directory import Directory, Sender, the_one
 from autograder.lms.student import Student, made_up_id
-from autograder.lms.system import Lms, MarkColumn, Origin
+from autograder.lms.system import Label, Lms, MarkColumn, Origin
 from autograder.lms.tables import Table
 
 NAME = re.compile(
@@ -30,7 +30,8 @@ def origin(path: PurePosixPath, _: Directory) -> Origin | None:
         below = path.parts[depth + 1 :]
         if (found := NAME.fullmatch(part)) and (found["file"] or below):
             inside = PurePosixPath(found["file"], *below)
-            return Origin("moodle", found["user"] or "", inside, found["name"], found["prefix"] + "file_/")
+            prefix = found["prefix"] + "file_/"
+            return Origin("moodle", found["user"] or "", inside, found["name"], prefix, only_latest=True)
     return None
 
 
@@ -48,22 +49,22 @@ def in_context(origins: list[Origin], directory: Directory) -> list[Origin]:
     return [replace(each, anonymous=all_anonymous or each.name == "Participant") for each in origins]
 
 
-def sender(origin: Origin, directory: Directory) -> Sender:
-    if not origin.label:
+def sender(label: Label, directory: Directory) -> Sender:
+    if not label.text:
         raise UserError(
-            f"Moodle gives {origin.name} to everyone who is in no group, or in several. Find out there "
+            f"Moodle gives {label.name} to everyone who is in no group, or in several. Find out there "
             "whose work this is, and collect it in a folder that is named by their id"
         )
-    numbered = directory.numbered(origin.label)
-    if origin.anonymous:
-        return the_one(numbered or {_anonymous_id(origin.label)}, f"{origin.name} {origin.label}")
+    numbered = directory.ever_numbered(label.text)
+    if label.anonymous:
+        return the_one(numbered or {_anonymous_id(label.text)}, f"{label.name} {label.text}")
     if not directory.students:
-        return Sender(check_name(made_up_id(origin.name), "a student's id"))
-    named = directory.called(origin.name)
-    if not named & numbered and (team := directory.team_spelt(origin.name, _spelling)):
+        return Sender(check_name(made_up_id(label.name), "a student's id"))
+    named = directory.called(label.name)
+    if not named & numbered and (team := directory.team_spelt(label.name, _spelling)):
         return team
-    fits = named or directory.going_by(origin.name) or _after_group(origin.name, numbered, directory)
-    return the_one(fits & numbered or fits, origin.name)
+    fits = named or directory.going_by(label.name) or _after_group(label.name, numbered, directory)
+    return the_one(fits & numbered or fits, label.name)
 
 
 def _after_group(name: str, numbered: set[str], directory: Directory) -> set[str]:

@@ -11,12 +11,13 @@ from nbgrader.server_extensions.formgrader.base import BaseApiHandler
 from tornado import web
 from traitlets.config import Application
 
+from autograder.commands import migration
 from autograder.commands.opening import opened, peek
 from autograder.course import SETTINGS, Course, UserError
 from autograder.course.errors import CourseIsBusy
 from autograder.marks.outcome import PartyOutcome
 from autograder.plugins.formgrader.marking_page import MarkingPage
-from autograder.reports.status import state_in_words
+from autograder.reports.status import members_in_words, state_in_words
 from autograder.reports.views import gradebook
 from autograder.reports.views.gradebook_edits import submitted_notebooks
 
@@ -78,14 +79,14 @@ class OutcomesHandler(BaseApiHandler):
 def _refreshed(course: Course, only: str | None) -> dict[str, list[PartyOutcome]]:
     try:
         with opened(course, wait=0) as session:
-            return {name: session.refresh(name) for name in ([only] if only else session.begun())}
+            return {name: session.current(name) for name in ([only] if only else session.begun())}
     except CourseIsBusy:
         names = [name for name in course.assignments() if course.folders("submitted", name)]
         return {name: peek(course, name) for name in ([only] if only else names)}
 
 
 def _of_submission(course: Course, row_id: str) -> dict[str, list[PartyOutcome]]:
-    if not course.record.exists():
+    if migration.is_needed(course):
         _refreshed(course, None)  # which migrates it
     with gradebook.connected(course.gradebook, writing=False) as book:
         rows = [row for row in submitted_notebooks(book) if row.id == row_id]
@@ -110,7 +111,7 @@ def _as_data(outcome: PartyOutcome) -> dict[str, Any]:
         "outOf": outcome.history.assignment.out_of,
         "points": round(outcome.points, 2),
         "lateness": outcome.lateness.words,
-        "notes": state_in_words(outcome),
+        "notes": state_in_words(outcome) + members_in_words(outcome),
         "comments": {
             each.name: {cell.cell: cell.comment for cell in each.cells if cell.comment}
             for each in outcome.notebooks

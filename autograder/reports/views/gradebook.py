@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from autograder.course import Course, UserError
-from autograder.record.store import Record
+from autograder.record.store import Record, refusal
+from autograder.reports.views.states import check_state
 
 OUR_TABLE = (
     "CREATE TABLE IF NOT EXISTS pegboard_written (kind TEXT, key TEXT, body TEXT, PRIMARY KEY (kind, key))"
@@ -41,7 +42,8 @@ class Gradebook:
         self.run("DELETE FROM pegboard_written WHERE kind = ? AND key = ?", kind, key)
 
     def note_record(self, record: Record) -> None:
-        self.note("record", record.id, len(record.facts))
+        if self.written("state").get(record.id) != record.state:
+            self.note("state", record.id, record.state)
 
 
 @contextmanager
@@ -53,22 +55,16 @@ def connected(path: Path, writing: bool = True, cure: str = CURE) -> Iterator[Gr
             yield Gradebook(database)
             database.execute("COMMIT")
     except sqlite3.DatabaseError as error:
-        if getattr(error, "sqlite_errorcode", None) in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL):
-            raise UserError(f"{path} can't be written now: {error}") from None
-        raise UserError(f"{path} is damaged or empty ({error}). {cure}") from None
+        raise refusal(path, error, cure) from None
 
 
 def check(course: Course, record: Record) -> None:
     with connected(course.gradebook, writing=False) as book:
         check_whole(book)
-        written = book.written("record")
+        written = book.written("state")
     if record.id not in written:
         raise UserError(f"{course.gradebook} was not written from this course's record. {CURE}")
-    if written[record.id] > len(record.facts):
-        raise UserError(
-            f"{record.path} is older than the gradebook, so it may lack hand-ins and marks. "
-            "Restore the whole of course/state/ from one backup."
-        )
+    check_state(record, written[record.id], str(course.gradebook))
 
 
 def check_whole(book: Gradebook) -> None:

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
 
 from autograder.marks.by_hand import FIELDS
-from autograder.record.facts import Marked
+from autograder.record.facts import Marked, Seen
 from autograder.reports.views.gradebook import Gradebook
 
 
@@ -42,7 +42,25 @@ class Row(NamedTuple):
 
 def changed_marks(book: Gradebook) -> list[Marked]:
     """Each difference from what the kit last wrote, as a fact."""
-    return [mark for _, written, now in _changed_rows(book) for mark in _as_facts(written, now)]
+    marks, refreshed = list[Marked](), book.written("refreshed")
+    for row, written, now in _changed_rows(book):
+        written.after = max(written.after, refreshed.get(written.assignment, 0))
+        marks += _as_facts(written, now, seen_in(book, row.id))
+    return marks
+
+
+def seen_in(book: Gradebook, row_id: str) -> dict[str, Seen]:
+    """By cell, the points and the automatic mark that Formgrader shows in one submitted notebook."""
+    query = (
+        "SELECT c.name, coalesce(g.max_score, t.max_score), auto_score FROM "
+        "grade JOIN base_cell c ON c.id = cell_id "
+        "LEFT JOIN grade_cells g ON g.id = c.id LEFT JOIN task_cells t ON t.id = c.id "
+        "WHERE cell_id IN (SELECT b.id FROM base_cell b JOIN submitted_notebook sn "
+        "ON sn.notebook_id = b.notebook_id WHERE sn.id = ?) AND grade.notebook_id = ?"
+    )
+    return {
+        name: Seen(out_of=out_of, automatic=score) for name, out_of, score in book.run(query, row_id, row_id)
+    }
 
 
 def note_as_recorded(book: Gradebook, after: int) -> None:
@@ -93,7 +111,7 @@ def _changed_rows(book: Gradebook) -> Iterator[tuple[Row, Written, dict[str, ByH
             yield row, written, now
 
 
-def _as_facts(written: Written, now: dict[str, ByHand]) -> Iterator[Marked]:
+def _as_facts(written: Written, now: dict[str, ByHand], seen: dict[str, Seen]) -> Iterator[Marked]:
     """To change or resolve the points of a cell that needs review confirms all that the cell shows."""
     for name, cell in now.items():
         before = written.cells.get(name, ByHand())
@@ -110,4 +128,5 @@ def _as_facts(written: Written, now: dict[str, ByHand]) -> Iterator[Marked]:
                     field=each,
                     value=getattr(cell, each),
                     after=written.after,
+                    seen=seen.get(name) if written.version else None,
                 )

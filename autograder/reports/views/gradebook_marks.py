@@ -6,7 +6,6 @@ from datetime import datetime
 from typing import Any
 
 from autograder.marks.assignment import Assignment
-from autograder.marks.lateness import lateness
 from autograder.marks.outcome import NotebookMarks, PartyOutcome
 from autograder.reports.views.gradebook import Gradebook
 from autograder.reports.views.gradebook_edits import ByHand, Written, last_written, submitted_notebooks
@@ -64,6 +63,7 @@ def write_marks(book: Gradebook, assignment: Assignment, outcomes: list[PartyOut
             if before is None or (before.handin, before.cells) != (now.handin, now.cells):
                 now.after = after
                 book.note("notebook", row_id, asdict(now))
+    book.note("refreshed", assignment.name, after)
 
 
 def is_shown(outcome: PartyOutcome) -> bool:
@@ -96,13 +96,15 @@ def _write_submissions(
     )
     for party in present.keys() - shown.keys():
         book.run("DELETE FROM submitted_assignment WHERE id = ?", present[party])
-    usual = lateness(assignment.terms, (), None).due
+    usual, extensions = assignment.terms.due, dict[str, str | None]()
     ids = {party: present.get(party, uuid.uuid4().hex) for party in shown}
     for party, outcome in shown.items():
         due = outcome.lateness.due
         extension = EPOCH + (due - usual) if due and usual and due != usual else None
         values = ids[party], assignment_id, party, as_stored(outcome.lateness.time), as_stored(extension)
         _upsert(book, "submitted_assignment", "id assignment_id student_id", "timestamp extension", values)
+        extensions |= {party: as_stored(extension)} if extension else {}
+    book.note("extensions", assignment.name, extensions)
     return ids
 
 
@@ -113,6 +115,13 @@ def _write_cells(book: Gradebook, row_id: str, cells: list[Any], marks: Notebook
         if kind != "SolutionCell":
             scores = cell.automatic, cell.by_hand, cell.extra_credit, cell.needs_review or cell.is_unmarked
             changing = "auto_score manual_score extra_credit needs_manual_grade"
+            # With other points it gets another id, so that a page which still shows the old ones can't save.
+            book.run(
+                "DELETE FROM grade WHERE notebook_id = ? AND cell_id = ? "
+                "AND (auto_score, manual_score, extra_credit) IS NOT (?, ?, ?)",
+                *values,
+                *scores[:3],
+            )
             _upsert(book, "grade", "id notebook_id cell_id", changing, (uuid.uuid4().hex, *values, *scores))
         if kind != "GradeCell":
             comments = "No response." if marks.result and name in marks.result.blank else None, cell.comment

@@ -1,6 +1,7 @@
 """The gradebook's students and due dates. A team is a student there, with its members as its first name."""
 
 from dataclasses import replace
+from datetime import UTC, datetime
 
 from autograder.lms.student import Student
 from autograder.marks.assignment import Assignment
@@ -8,7 +9,7 @@ from autograder.marks.parties import students, teams
 from autograder.record.facts import Enrolled, TeamNamed
 from autograder.record.index import Facts
 from autograder.reports.views.gradebook import Gradebook
-from autograder.reports.views.gradebook_marks import as_stored
+from autograder.reports.views.gradebook_marks import EPOCH, as_stored
 
 COLUMNS = "id, first_name, last_name, email, lms_user_id"
 
@@ -39,9 +40,9 @@ def write_students(book: Gradebook, facts: Facts) -> None:
     for name in students(facts):
         each = facts.students.get(name, Student(name))
         wanted[name] = [value or None for value in (each.first_name, each.last_name, each.email, each.lms_id)]
-    for team in teams(facts):
-        if team.id in with_work:
-            wanted[team.id] = [" and ".join(team.members), team.name, None, None]
+    for assignment in ["", *book.written("refreshed")] if facts.all_latest(TeamNamed) else ():
+        for team in [each for each in teams(facts, assignment) if each.id in with_work]:
+            wanted.setdefault(team.id, [" and ".join(team.members), team.name, None, None])
     rows, written = _rows(book), book.written("student")
     for name in rows.keys() - wanted.keys() - with_work:
         book.run("DELETE FROM student WHERE id = ?", name)
@@ -59,6 +60,22 @@ def write_due_date(book: Gradebook, assignment: Assignment) -> bool:
     book.run("UPDATE assignment SET duedate = ? WHERE name = ?", due, assignment.name)
     book.note("due", assignment.name, due)
     return any(present not in (due, written) for (present,) in rows)
+
+
+def take_extensions(book: Gradebook) -> list[tuple[str, str, datetime | None]]:
+    """The assignment, party and new due time of each extension that nbgrader has granted or removed."""
+    written, changed = book.written("extensions"), []
+    for assignment, due, party, extension in book.run(
+        "SELECT name, duedate, student_id, extension FROM submitted_assignment "
+        "JOIN assignment a ON a.id = assignment_id WHERE duedate IS NOT NULL"
+    ):
+        known = written.setdefault(assignment, {})
+        if extension != known.get(party):
+            time = extension and datetime.fromisoformat(due) + (datetime.fromisoformat(extension) - EPOCH)
+            changed.append((assignment, party, time and time.replace(tzinfo=UTC)))
+            known[party] = extension
+            book.note("extensions", assignment, known)
+    return changed
 
 
 def _rows(book: Gradebook) -> dict[str, Details]:

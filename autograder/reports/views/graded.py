@@ -9,7 +9,7 @@ from pathlib import Path
 from autograder.course import Course, UserError
 from autograder.course.digests import digest
 from autograder.grading.results import ResultCache
-from autograder.marks.outcome import PartyOutcome
+from autograder.marks.outcome import PartyOutcome, by_student
 from autograder.notebooks.files import TIMESTAMP, folder_digest
 from autograder.record.store import Record
 from autograder.record.versions import Version
@@ -44,27 +44,27 @@ def write_feedback(results: ResultCache, outcomes: list[PartyOutcome]) -> list[s
     Return what went wrong. One page that can't be written holds up no other, and no mark.
     """
     course, assignment = results.course, results.assignment
-    graded = [each for each in outcomes if each.status == "graded"]
-    remove_all_but(course, "feedback", assignment, {member for each in graded for member in each.members})
-    zone, failures = course.settings.course.timezone, []
-    for outcome in graded:
+    graded = {student: own for student, own in by_student(outcomes).items() if own.status == "graded"}
+    remove_all_but(course, "feedback", assignment, graded)
+    zone, failures, last = course.settings.course.timezone, [], ("", "")
+    for student, outcome in sorted(graded.items(), key=lambda item: item[1].id):
         stamp = digest([repr(outcome), str(zone), _page_design(), *_result_files(results, outcome)])
-        folders = [course.folder("feedback", member, assignment) for member in outcome.members]
+        folder = course.folder("feedback", student, assignment)
         pages = [f"{notebook.name}.html" for notebook in outcome.notebooks]
-        if all(_shows(folder, stamp, *pages) for folder in folders):
+        if _shows(folder, stamp, *pages):
             continue
         try:
-            page = _page(course, results, outcome)
+            last = (
+                last if last[0] == stamp else (stamp, _page(course, results, outcome))
+            )  # team-mates' are often alike
         except Exception as error:
-            failures.append(f"The feedback for {outcome.id} could not be written: {error!r}")
-            for folder in folders:
-                remove(course, folder)
+            failures.append(f"The feedback for {student} could not be written: {error!r}")
+            remove(course, folder)
             continue
-        for folder in folders:
-            with replacing(course, folder) as draft:
-                for name in pages:
-                    (draft / name).write_text(page, encoding="utf-8")
-                (draft / STAMP).write_text(stamp, encoding="ascii")
+        with replacing(course, folder) as draft:
+            for name in pages:
+                (draft / name).write_text(last[1], encoding="utf-8")
+            (draft / STAMP).write_text(stamp, encoding="ascii")
     return failures
 
 

@@ -42,6 +42,7 @@ class Manifest(BaseModel):
     layout: Layout
     written: Files  # the files as the kit left them, with the copies
     after: int  # how many facts there were then
+    state: str = ""  # of the record then
 
 
 def manifest_in(folder: Path, record: Record) -> Manifest | None:
@@ -53,11 +54,6 @@ def manifest_in(folder: Path, record: Record) -> Manifest | None:
     layout = manifest.layout
     is_ours = (layout.record, layout.party, layout.assignment) == (record.id, folder.parent.name, folder.name)
     return manifest if is_ours else None
-
-
-def timestamp_in(folder: Path) -> str:
-    path = folder / TIMESTAMP
-    return path.read_text(encoding="utf-8-sig", errors="replace").strip()[:100] if path.is_file() else ""
 
 
 def write_folder(course: Course, record: Record, history: History, even_if_current: bool) -> None:
@@ -74,7 +70,9 @@ def write_folder(course: Course, record: Record, history: History, even_if_curre
                 (draft / copy).write_text(json.dumps(as_notebook(read_work(draft / original))), "utf-8")
         if layout.timestamp:
             (draft / TIMESTAMP).write_text(layout.timestamp, encoding="ascii")
-        manifest = Manifest(layout=layout, written=hashes_in(draft), after=len(record.facts))
+        manifest = Manifest(
+            layout=layout, written=hashes_in(draft), after=len(record.facts), state=record.state
+        )
         (draft / MANIFEST).write_text(manifest.model_dump_json(), encoding="utf-8")
 
 
@@ -91,7 +89,7 @@ def _layout(record: Record, history: History) -> Layout:
         versions[name] = ShownVersion(
             id=version.id,
             handin=handin.number,
-            sender=handin.received.sender,
+            sender=handin.sender,
             paths=[prefix + path for path in version.files],
             has_work=bool(version.work),
         )
@@ -103,7 +101,7 @@ def _layout(record: Record, history: History) -> Layout:
         record=record.id,
         party=history.party.id,
         assignment=history.assignment.name,
-        timestamp=timestamp(history.lateness.time),
+        timestamp=timestamp(history.lateness().time),
         last_handin=last.number,
         versions=versions,
         files=files,

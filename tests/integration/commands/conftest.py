@@ -4,9 +4,11 @@ import itertools
 import pytest
 
 from autograder.commands.collect import collect
+from autograder.commands.decisions import correct_many
 from autograder.commands.roster import import_roster
 from classroom import write_files
 from downloads import ROSTER, SETTINGS, in_a_team, times_file, zipped
+from small_course import new_teacher
 
 
 @pytest.fixture
@@ -35,6 +37,20 @@ def take_in(enrolled, tmp_path):
         return report, fates
 
     return collected
+
+
+@pytest.fixture
+def teacher(tmp_path_factory, quick_gradebooks, after_the_cutoff):
+    return new_teacher(tmp_path_factory)
+
+
+@pytest.fixture
+def mend(tmp_path):
+    """Runs `pegboard correct --folder` on a folder of these files."""
+    numbers = itertools.count()
+    return lambda course, files: correct_many(
+        course, "01-games", write_files(tmp_path / f"mended-{next(numbers)}", files)
+    )
 
 
 @pytest.fixture

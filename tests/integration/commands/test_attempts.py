@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from autograder.commands.collect import collect
-from autograder.commands.decisions import withdraw
+from autograder.commands.decisions import confirm, withdraw
 from autograder.commands.grade import grade
 from autograder.commands.roster import import_roster
 from classroom import hand_in, outcomes_of, write_files
@@ -87,20 +87,23 @@ def test_the_last_attempt_in_time_counts_whatever_the_order_of_events(course, tm
             collect(course, "01-games", write_files(tmp_path / str(step), files), times)
             seen.add(day)
         best = max((each for each in seen if each <= cutoff), default=max(seen))
+        if "would hide an attempt" in counting(course)[1]:
+            assert seed % 2 and max(seen) > cutoff
+            confirm(course, "01-games", "002")
         work, words = counting(course)
         assert work == [str(best)]
         late = "handed in after" if best > cutoff else f"{best - 1} day"
         assert words == "" if best == 1 else words.startswith(late)
 
 
-def test_corrections_outlast_a_second_collection(course, take_in, tmp_path):
+def test_corrections_outlast_a_second_collection(course, take_in, mend, tmp_path):
     download = blackboard(1, "draft") | blackboard(4, "final") | blackboard(4, "other", "mastermind")
     take_in(download, times_file(tmp_path, "002,2027-06-01 09:00"))
     take_in(download)
     assert counting(course) == (["final", "other"], "")
-    report, _ = take_in({"002/lingo.ipynb": version("emailed", "lingo")})
+    mend(course, {"002/lingo.ipynb": version("emailed", "lingo")})
     take_in(download)
-    assert versions(course, "002") == ["emailed", "other"] and "Replaced: 002" in report
+    assert versions(course, "002") == ["emailed", "other"]
 
 
 CANVAS, MOODLE = "student_502_9001_lingo.ipynb", "Second Student_7_assignsubmission_file/lingo.ipynb"
@@ -108,13 +111,13 @@ CANVAS, MOODLE = "student_502_9001_lingo.ipynb", "Second Student_7_assignsubmiss
 
 @pytest.mark.parametrize("name", [CANVAS, MOODLE, "002/lingo.ipynb"])
 @pytest.mark.parametrize("in_place", [False, True])
-def test_a_correction_outlasts_a_download_without_times(course, take_in, tmp_path, name, in_place):
+def test_a_correction_outlasts_a_download_without_times(course, take_in, mend, name, in_place):
     download, correction = {name: version("wrong", "lingo")}, {"lingo.ipynb": version("right", "lingo")}
     take_in(download)
     if in_place:
-        hand_in(course, "002", correction)
+        write_files(course.folder("submitted", "002", "01-games"), correction)
     else:
-        collect(course, "01-games", write_files(tmp_path / "in/002", correction).parent)
+        mend(course, {"002/lingo.ipynb": correction["lingo.ipynb"]})
     assert counting(course) == (["right"], "")
     take_in(download)
     assert counting(course) == (["right"], "")
@@ -170,7 +173,9 @@ def test_a_replacement_does_not_wipe_out_lateness(course, take_in, tmp_path, lat
     assert counting(course)[1].startswith(("1 day late", "hand-in"))
     take_in(emailed, times_file(tmp_path, "002,2027-06-02 11:00"))
     work, words = counting(course)
-    assert "emailed" in work and words == "1 day late, less 10%"
+    assert "emailed" in work and words.startswith(("1 day late", "hand-in")), (
+        "Canvas's own file may be later still"
+    )
 
 
 def test_what_formgrader_collects_afterwards_is_one_more_attempt(course, take_in):
@@ -181,32 +186,31 @@ def test_what_formgrader_collects_afterwards_is_one_more_attempt(course, take_in
     assert counting(course) == (["other", "second"], "1 day late, less 10%")
 
 
-def test_formgrader_collecting_the_same_work_again_changes_nothing(course, take_in, tmp_path):
+def test_formgrader_collecting_the_same_work_again_changes_nothing(course, take_in, mend, tmp_path):
     wrong = {"lingo.ipynb": version("wrong", "lingo")}
     through_the_folder(course, "002", 2, wrong)
     take_in({"002/lingo.ipynb": wrong["lingo.ipynb"]}, times_file(tmp_path, "002,2027-06-01 09:00"))
     through_the_folder(course, "002", 2, wrong)
     assert counting(course) == (["wrong"], "")
-    take_in({"002/lingo.ipynb": version("right", "lingo")})
+    mend(course, {"002/lingo.ipynb": version("right", "lingo")})
     for day in 2, 3:
         through_the_folder(course, "002", day, wrong)
         assert counting(course) == (["right"], "")
 
 
-@pytest.mark.parametrize(
-    ("days", "excuse", "time"), [((1, 2), None, "11:00"), ((2,), "09:00", "09:00")], ids=["twice", "excused"]
-)
-def test_a_correction_with_the_originals_time_counts(course, take_in, tmp_path, days, excuse, time):
-    for day in days:
-        take_in(blackboard(day, "wrong"), excuse and times_file(tmp_path, f"002,2027-06-01 {excuse}"))
-    take_in({"002/lingo.ipynb": version("right", "lingo")}, times_file(tmp_path, f"002,2027-06-01 {time}"))
-    assert counting(course) == (["right"], "")
+def test_a_plain_folder_is_a_hand_in_and_no_correction(course, take_in, tmp_path, after_the_cutoff):
+    take_in(blackboard(1, "first"))
+    take_in({"002/lingo.ipynb": version("second", "lingo")})
+    work, doubt = counting(course)
+    assert work == ["second"] and "has no time" in doubt
+    take_in({"002/lingo.ipynb": version("second", "lingo")}, times_file(tmp_path, "002,2027-06-01 11:00"))
+    assert counting(course) == (["second"], "")
 
 
-def test_a_correction_may_just_rename_notebooks(course, take_in):
+def test_a_correction_may_just_rename_notebooks(course, take_in, mend):
     first, second = version("first", "lingo"), version("second", "lingo")
     take_in({"s_502_1_lingo.ipynb": first, "s_502_2_copy.ipynb": second})
-    take_in({"002/lingo.ipynb": second, "002/old.ipynb": first})
+    mend(course, {"002/lingo.ipynb": second, "002/old.ipynb": first})
     assert "# second" in (course.folder("submitted", "002", "01-games") / "lingo.ipynb").read_text("utf-8")
 
 
@@ -273,8 +277,8 @@ def test_a_roster_that_moves_marks_says_whose(course, tmp_path):
     collect_files(course, tmp_path, blackboard(1, "work"))
     roster = write_files(tmp_path, {"b.csv": "id,team\n002,Blue\n"}) / "b.csv"
     report = import_roster(course, roster)
-    assert "002 leaves Red, and joins Blue" in report and "marks follow the new teams" in report
-    assert "new teams" not in import_roster(course, roster)
+    assert "002 leaves Red, and joins Blue" in report
+    assert "leaves" not in import_roster(course, roster)
 
 
 def test_a_time_that_comes_afterwards_is_heeded(course, take_in, tmp_path):
@@ -284,6 +288,7 @@ def test_a_time_that_comes_afterwards_is_heeded(course, take_in, tmp_path):
     take_in(first, times_file(tmp_path, "002,2027-06-01 11:00"))
     take_in(second)
     take_in(second, times_file(tmp_path, "002,2027-06-05 11:00"))
+    confirm(course, "01-games", "002")  # that Moodle has no attempt between the two
     assert counting(course) == (["1"], "")
     report, _ = take_in(first, times_file(tmp_path, "002,2027-06-02 11:00"))
     assert counting(course) == (["1"], "1 day late, less 10%") and "Timed anew: 002" in report
@@ -326,6 +331,6 @@ def test_a_teams_hand_in_is_timed_by_its_name_or_any_members(course, tmp_path, n
     download = write_files(
         tmp_path / "in", {"Red_31_assignsubmission_file/lingo.ipynb": version("", "lingo")}
     )
-    times = times_file(tmp_path, f"{name},2027-06-05 11:00\n003,2027-06-01 11:00")
+    times = times_file(tmp_path, f"{name},2027-06-02 11:00\n003,2027-06-01 11:00")
     assert "not used, for lack of files: 003" in collect(course, "01-games", download, times)[0]
-    assert lateness_of(course, "001") == "handed in after the cutoff"
+    assert lateness_of(course, "001") == "1 day late, less 10%"

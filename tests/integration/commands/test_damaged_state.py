@@ -98,7 +98,7 @@ def test_an_older_gradebook_takes_no_mark_back_and_an_older_record_is_refused(co
     course.gradebook.write_bytes(gradebook)
     assert standing(course)["001"] == 94
     (course.record / "facts.db").write_bytes(record)
-    with pytest.raises(UserError, match="older than the gradebook"):
+    with pytest.raises(UserError, match="written from a newer record"):
         status(course)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from autograder.commands.collect import collect
-from autograder.commands.decisions import confirm, correct, retime, withdraw
+from autograder.commands.decisions import confirm, correct, correct_many, retime, withdraw
 from autograder.commands.grade import grade
 from autograder.commands.roster import import_roster
 from autograder.commands.status import status
@@ -139,8 +139,13 @@ def test_retime_excuses_and_withdraw_can_be_undone(course):
     assert "graded, 85 of 100" in withdraw(course, "01-games", "solo", undo=True)
 
 
-def test_an_edit_of_the_timestamp_is_a_new_time(course):
+def test_an_edit_of_the_timestamp_waits_to_be_confirmed(course):
     write_files(course.folder("submitted", "solo", "01-games"), {"timestamp.txt": "2027-06-01 10:00 UTC"})
+    [number] = re.findall(r"--hand-in (\d+)", outcomes_of(course)["solo"].cause)
+    withdraw(course, "01-games", "solo", int(number))
+    assert standing(course)["solo"] == 76.5
+    withdraw(course, "01-games", "solo", int(number), undo=True)
+    confirm(course, "01-games", "solo")
     assert standing(course)["solo"] == 85
 
 
@@ -165,7 +170,7 @@ def test_a_forgotten_module_can_be_added_and_the_time_stands(course, tmp_path):
 def test_a_corrected_module_takes_its_own_place_and_not_the_notebooks(course, tmp_path, path):
     module = path.removesuffix(".py").replace("/", ".")
     book = games(lingo={"class Lingo": f"import {module}\nclass Lingo"})["lingo.ipynb"]
-    collect(
+    correct_many(
         course, "01-games", write_files(tmp_path / "in/solo", {"lingo.ipynb": book, path: "old = 1"}).parent
     )
     before = outcomes_of(course)["solo"].versions[0]
@@ -200,12 +205,16 @@ def test_work_is_found_again_after_the_lesson_renames_its_notebook(enrolled, tak
     assert counting(enrolled, "001") == (["mine"], "")
 
 
-def test_a_spare_copy_of_a_folder_can_be_withdrawn_for_good(course):
+def test_a_spare_copy_of_a_folder_is_not_placed(course, capsys):
     shutil.copytree(
         course.folder("submitted", "solo", "01-games"), course.folder("submitted", "solo-old", "01-games")
     )
-    withdraw(course, "01-games", "solo-old")
-    assert standing(course).keys() == TEAMS.keys()
+    assert (
+        standing(course).keys() == TEAMS.keys() and "solo-old is not on the roster" in capsys.readouterr().err
+    )
+    [number] = re.findall(r"solo-old \(hand-in (\d+)", status(course)[0])
+    withdraw(course, "01-games", "solo-old", int(number))
+    assert "solo-old" not in status(course)[0]
 
 
 def test_two_notebooks_keep_their_own_copies_of_a_module(course, tmp_path):

@@ -10,7 +10,8 @@ from autograder.commands.roster import import_roster
 from autograder.course import UserError
 from autograder.lms.directory import Directory
 from autograder.lms.download import sorted_files
-from autograder.lms.roster import read_roster
+from autograder.lms.listings import read_listing
+from autograder.lms.roster import roster_rows
 from autograder.lms.student import Student
 from autograder.lms.times import read_times
 from autograder.tournament.entries import handed_in
@@ -120,10 +121,13 @@ def test_both_grades_files_are_rosters(tmp_path):
         "unidentified,,,,0.0,60.0,Ungraded,5009,2027-06-01 10:00:00 -0700\n"
     )
     write_files(tmp_path, {"course.csv": GRADES, "games.csv": one_assignment})
-    rows = read_roster(tmp_path / "course.csv")
+    rows = roster_rows(read_listing(tmp_path / "course.csv"))
     assert [(row.student, row.team) for row in rows] == [(each, None) for each in STUDENTS]
-    assert [row.student.id for row in read_roster(tmp_path / "games.csv")] == ["001", STUDENTS[1].email]
-    times = read_times(tmp_path / "games.csv", Directory(STUDENTS, {}), None)
+    assert [row.student.id for row in roster_rows(read_listing(tmp_path / "games.csv"))] == [
+        "001",
+        STUDENTS[1].email,
+    ]
+    times = read_times(read_listing(tmp_path / "games.csv"), Directory(STUDENTS, {}), None)
     assert times.given == {"001": datetime(2027, 6, 1, 17, tzinfo=UTC)}
 
 

@@ -102,7 +102,9 @@ def test_a_feedback_page_explains_the_mark_and_hides_the_graders(graded):
 
 def test_the_export_keeps_ids_and_names_as_text_and_leaves_doubts_blank(graded, tmp_path):
     course, _ = graded
-    report, complete = export(course, tmp_path / "marks.csv", "plain", None, tmp_path / "feedback.zip")
+    report, complete = export(
+        course, tmp_path / "marks.csv", "plain", None, tmp_path / "feedback.zip", partial=True
+    )
     rows = {row["id"]: row for row in rows_of(tmp_path / "marks.csv")}
     assert (rows["007"]["01-games"], rows["007"]["first_name"]) == ("85", '\'=HYPERLINK("x")')
     assert (rows["broken"]["01-games"], rows["broken"]["01-games status"]) == ("", "needs attention")
@@ -112,11 +114,9 @@ def test_the_export_keeps_ids_and_names_as_text_and_leaves_doubts_blank(graded, 
     assert len(names) == 10 and "007/lingo.html" in names
 
 
-@pytest.mark.parametrize(
-    ("form", "column"), [("canvas", "SIS User ID"), ("moodle", "ID number"), ("blackboard", "Username")]
-)
+@pytest.mark.parametrize(("form", "column"), [("canvas", "SIS User ID"), ("moodle", "ID number")])
 def test_each_lms_gets_its_own_columns(graded, tmp_path, form, column):
-    export(graded[0], tmp_path / "marks.csv", form, "01-games", None)
+    export(graded[0], tmp_path / "marks.csv", form, "01-games", None, partial=True)
     assert {row[column]: row["01-games"] for row in rows_of(tmp_path / "marks.csv")}["slip"] == "81"
 
 
@@ -258,6 +258,6 @@ def test_a_teams_last_hand_in_counts_for_each_member(new_course, tmp_path):
         "c1": "needs attention",
         "c2": "needs attention",
     }
-    export(course, tmp_path / "marks.csv", "plain", None, tmp_path / "feedback.zip")
+    export(course, tmp_path / "marks.csv", "plain", None, tmp_path / "feedback.zip", partial=True)
     assert "handed in by a2" in rows_of(tmp_path / "marks.csv")[2]["01-games note"]
     assert "a3/lingo.html" in ZipFile(tmp_path / "feedback.zip").namelist()

@@ -48,10 +48,12 @@ def test_what_canvas_renamed_gets_its_mark(canvas):
 
 
 def test_an_export_leaves_out_who_has_no_mark_and_its_feedback_opens(canvas, tmp_path):
-    report, complete = export(canvas, tmp_path / "marks.csv", "canvas", None, tmp_path / "feedback.zip")
+    report, complete = export(
+        canvas, tmp_path / "marks.csv", "canvas", None, tmp_path / "feedback.zip", partial=True
+    )
     rows = (tmp_path / "marks.csv").read_text("utf-8-sig").splitlines()
     assert rows[1:] == ["Points Possible,,,,,100", '"One, Student",501,001,sone,,85']
-    assert complete and "Left out, as they have no mark: 002" in report
+    assert complete and "left out, as they have no mark: 002" in report
     with ZipFile(tmp_path / "feedback.zip") as archive:
         assert archive.namelist() == ["ab_501_9002_Untitled-2.ipynb"]
         notebook = nbformat.reads(archive.read("ab_501_9002_Untitled-2.ipynb").decode(), 4)
@@ -60,12 +62,25 @@ def test_an_export_leaves_out_who_has_no_mark_and_its_feedback_opens(canvas, tmp
 
 def test_the_teachers_own_table_is_filled_in(canvas, tmp_path):
     table, out = file_of(tmp_path, GRADEBOOK), tmp_path / "marks.csv"
-    result = run("pegboard", canvas, "export", "--into", table, "--column", "mark=Homework (7)", "--out", out)
+    result = run(
+        "pegboard",
+        canvas,
+        "export",
+        "--into",
+        table,
+        "--column",
+        "mark=Homework (7)",
+        "--out",
+        out,
+        "--partial",
+    )
     assert result.returncode == 0, result.stderr
     assert out.read_text("utf-8-sig").splitlines()[2:] == ['"One, Student",501,001,sone,A,85']
     with pytest.raises(UserError, match="give --out another name"):
         export(canvas, table, "plain", None, None, into=table)
-    report, complete = export(canvas, out, "plain", None, None, file_of(tmp_path, "id,01-games\n002,\n"))
+    report, complete = export(
+        canvas, out, "plain", None, None, file_of(tmp_path, "id,01-games\n002,\n"), partial=True
+    )
     assert not complete and "no row of their own in table.csv: 001" in report
 
 
@@ -101,7 +116,9 @@ def test_lists_with_no_email_or_no_name_join_the_roster(course, tmp_path, order)
 
 def test_a_roster_names_who_is_in_two_groups_and_guesses_at_no_namesake(course, tmp_path):
     report = import_roster(
-        course, file_of(tmp_path, 'id,name,Groups\n1,Same Name,"Red, Blue"\n2,Same Name,\n')
+        course,
+        file_of(tmp_path, 'id,name,Groups\n1,Same Name,"Red, Blue"\n2,Same Name,\n'),
+        {"team": "Groups"},
     )
     assert "0 teams" in report and "1: Red, Blue" in report
     with pytest.raises(UserError, match="more than one student is called Same Name"):

@@ -1,18 +1,22 @@
-"""A course of format 1 is migrated on first use. The zips in tests/released/ were made by that release."""
+"""A course of an earlier format is migrated on first use. The releases made the zips in tests/released/."""
 
 import csv
 import itertools
 import shutil
 from contextlib import suppress
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
-from autograder.commands.decisions import confirm
+from autograder.commands import migration
+from autograder.commands.decisions import confirm, retime
 from autograder.commands.export import export
+from autograder.commands.history import undo
 from autograder.commands.setting_up import build_course
 from autograder.commands.status import status
 from autograder.course import Course, UserError
+from autograder.reports.moves import untold_moves
 from classroom import ROOT, gradebook_of, mark_by_hand, outcomes_of, standing, write_files
 from downloads import SETTINGS, counting, with_settings
 
@@ -21,7 +25,7 @@ HELD = "student-05", "student-06"  # their team was marked on the hand-in that n
 
 def stored_by_the_release(course, name, folder):
     """Today's lessons, with a state that the release wrote."""
-    for path in course.record, course.state / "format":
+    for path in course.record, course.state / "format", course.state / "last-state":
         shutil.move(path, course.root / f"unused-{path.name}")
     with gradebook_of(course) as book:
         book.db.connection().exec_driver_sql("DROP TABLE pegboard_written")
@@ -43,6 +47,7 @@ def marks_in(path):
 
 
 def assert_is_migrated(course):
+    (course.root / "marks.csv").unlink(missing_ok=True)
     export(course, course.root / "marks.csv", "plain", None, None)
     columns, before = marks_in(course.root / "marks-by-the-release.csv")
     held = dict.fromkeys(HELD, ("Green", "", "needs attention"))
@@ -53,10 +58,64 @@ def assert_is_migrated(course):
     assert not (course.state / "attempts").exists()
 
 
+def all_marks(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.DictReader(file))
+    return [
+        {name: cell for name, cell in row.items() if not name.endswith(("note", "section"))} for row in rows
+    ]
+
+
+@pytest.fixture
+def format_2(tmp_path, quick_gradebooks, after_the_cutoff):
+    shutil.unpack_archive(ROOT / "tests/released/format-2-marks.zip", tmp_path / "course")
+    return Course(tmp_path / "course")
+
+
+def assert_has_the_releases_marks(course):
+    export(course, course.root / "now.csv", "plain", None, None)
+    assert all_marks(course.root / "now.csv") == all_marks(course.root / "marks-by-the-release.csv")
+
+
+@pytest.mark.parametrize("name", ["format-2.zip", "format-2-marks.zip"])
+def test_a_course_of_format_2_shows_the_same_marks_and_none_has_moved(
+    name, tmp_path, capsys, after_the_cutoff
+):
+    shutil.unpack_archive(ROOT / "tests/released" / name, tmp_path)
+    course, facts = Course(tmp_path), (tmp_path / "course/state/record/facts.db").read_bytes()
+    assert_has_the_releases_marks(course)
+    assert "Every mark is the same" in capsys.readouterr().err and not untold_moves(course)
+    assert (course.state / "backup-format-2/facts.db").read_bytes() == facts
+    assert "/*" in (tmp_path / ".gitignore").read_text().splitlines()
+
+
+def test_what_format_2_concluded_can_be_changed_and_is_not_undone(format_2):
+    assert standing(format_2, "hw")["student-09"] == 0
+    with pytest.raises(UserError, match="no command to undo"):
+        undo(format_2)
+    time = outcomes_of(format_2, "hw")["student-09"].lateness.time
+    retime(format_2, "hw", "student-09", time.isoformat())
+    assert standing(format_2, "hw")["student-09"] > 0
+
+
+def test_a_mark_of_format_2_that_would_differ_is_held(format_2):
+    path = format_2.root / "course/course.toml"
+    path.write_text(path.read_text().replace("late_penalty = 10", "late_penalty = 20"))
+    assert "the gradebook had 8.55 before the upgrade" in outcomes_of(format_2, "hw")["student-02"].cause
+
+
+@pytest.mark.parametrize("step", ["_back_up", "_adopt_gradebook", "renew_gitignore", "finish"])
+def test_a_migration_from_format_2_can_be_stopped_at_any_step(format_2, step):
+    owner = migration if step == "finish" else migration.switch
+    with patch.object(owner, step, side_effect=KeyboardInterrupt), pytest.raises(KeyboardInterrupt):
+        status(format_2)
+    assert_has_the_releases_marks(format_2)
+
+
 def test_every_mark_is_the_same_or_held_back(old, capsys):
     gradebook = old.gradebook.read_bytes()
     assert_is_migrated(old)
-    assert "migrated to format 2" in capsys.readouterr().err
+    assert "migrated to format 3" in capsys.readouterr().err
     assert (old.state / "backup-format-1/gradebook.db").read_bytes() == gradebook
     found = outcomes_of(old)
     assert "student-05's hand-in had 3 for mastermind" in found["student-06"].cause

@@ -70,21 +70,21 @@ def test_a_notebook_sent_again_keeps_its_helper(course, take):
 
 @pytest.mark.parametrize("in_place", [False, True])
 @pytest.mark.parametrize("again", ["wrong", "right"])
-def test_one_notebook_sent_again_undoes_no_correction(course, take, in_place, again):
+def test_one_notebook_sent_again_undoes_no_correction(course, take, mend, in_place, again):
     take(course, blackboard("stwo", 1, 11, lingo="wrong", mastermind="m"))
     if in_place:
         edit(course, "002", lingo="right")
     else:
-        take(course, notebooks("002/", lingo="right"), "002,2027-06-01 11:00")
+        mend(course, notebooks("002/", lingo="right"))
     take(course, blackboard("stwo", 2, 11, lingo=again))
     assert counting(course) == (["m", "right"], ON_TIME)
 
 
 @pytest.mark.parametrize("name", ["Red", "002", "003"])
 @pytest.mark.parametrize("copy_on", [1, 2])
-def test_a_teams_correction_counts_under_any_of_its_names(team, take, name, copy_on):
+def test_a_teams_correction_counts_under_any_of_its_names(team, take, mend, name, copy_on):
     take(team, blackboard("sthree", 1, 11, lingo="wrong") | blackboard("stwo", copy_on, 11, lingo="wrong"))
-    take(team, notebooks(f"{name}/", lingo="right"), f"{name},2027-06-01 11:00")
+    mend(team, notebooks(f"{name}/", lingo="right"))
     assert counting(team) == (["right"], ON_TIME)
 
 
@@ -96,9 +96,9 @@ def test_a_team_mates_copy_undoes_no_edit(team, take, copy_at):
     assert counting(team) == (["right"], ON_TIME)
 
 
-def test_a_correction_to_one_copy_of_a_moodle_groups_work_counts(team, take):
+def test_a_correction_to_one_copy_of_a_moodle_groups_work_counts(team, take, mend):
     take(team, moodle(lingo="wrong") | moodle("Third", lingo="wrong"))
-    take(team, notebooks("002/", lingo="right"))
+    mend(team, notebooks("002/", lingo="right"))
     assert counting(team, "003") == (["right"], ON_TIME)
 
 
@@ -109,12 +109,12 @@ def test_a_team_mates_copy_that_the_instructor_times_makes_nobody_late(team, tak
     assert counting(team) == (["same"], ON_TIME)
 
 
-def test_a_team_that_splits_its_work_is_as_late_as_its_last_part(team, take):
+def test_a_team_that_splits_its_work_is_as_late_as_its_last_part(team, take, mend):
     take(team, notebooks("s_502_9001_", lingo="l") | (last := notebooks("s_LATE_503_9002_", mastermind="m")))
     assert "the LMS calls it late" in counting(team)[1]
     take(team, last, "003,2027-06-02 11:00")
     assert counting(team) == (["l", "m"], LATE)
-    take(team, notebooks("003/", mastermind="mended"))
+    mend(team, notebooks("003/", mastermind="mended"))
     assert counting(team) == (["l", "mended"], LATE)
 
 
@@ -130,10 +130,10 @@ def test_a_team_may_go_back_to_a_members_earlier_work(team, take):
     assert counting(team) == (["good"], ON_TIME)
 
 
-def test_a_correction_does_not_wipe_out_a_team_mates_lateness(team, take):
+def test_a_correction_does_not_wipe_out_a_team_mates_lateness(team, take, mend):
     files = moodle(lingo="wrong") | moodle("Third", mastermind="m")
     take(team, files, worksheet="002,1 June 2027 09:00\n003,2 June 2027 11:00")
-    take(team, notebooks("002/", lingo="right"))
+    mend(team, notebooks("002/", lingo="right"))
     assert counting(team) == (["m", "right"], LATE)
 
 
@@ -162,9 +162,9 @@ def test_an_earlier_version_may_be_put_in_the_place_of_a_borrowed_one(course, ta
 
 
 @pytest.mark.parametrize("day", [2, 5])
-def test_a_student_who_also_uploads_the_correction_keeps_it(course, take, day):
+def test_a_student_who_also_uploads_the_correction_keeps_it(course, take, mend, day):
     take(course, moodle(lingo="wrong"), worksheet="002,1 June 2027 11:00")
-    take(course, notebooks("002/", lingo="right"))
+    mend(course, notebooks("002/", lingo="right"))
     take(course, moodle(lingo="right"), worksheet=f"002,{day} June 2027 11:00")
     assert counting(course) == (["right"], ON_TIME)
 
@@ -176,10 +176,12 @@ def test_collecting_the_exchange_undoes_no_edit_of_what_formgrader_collected(cou
     assert counting(course) == (["right"], ON_TIME)
 
 
-def test_earlier_work_that_is_put_back_stays(course, take):
+def test_earlier_work_that_is_put_back_stays(course, take, mend):
     broken = moodle(lingo="broken")
-    for files in moodle(lingo="good"), broken, notebooks("002/", lingo="good"), broken:
-        take(course, files)
+    take(course, moodle(lingo="good"))
+    take(course, broken)
+    mend(course, notebooks("002/", lingo="good"))
+    take(course, broken)
     assert counting(course) == (["good"], ON_TIME)
 
 
@@ -191,10 +193,10 @@ def test_a_withdrawn_hand_in_does_not_come_back(course, take):
 
 
 @pytest.mark.parametrize(("game", "work"), [("mastermind", ["mended", "right"]), ("lingo", ["m", "right"])])
-def test_each_notebook_has_its_own_last_correction(team, take, game, work):
+def test_each_notebook_has_its_own_last_correction(team, take, mend, game, work):
     take(team, blackboard("sthree", 1, 9, lingo="draft") | blackboard("stwo", 1, 11, mastermind="m"))
     edit(team, "002", **{game: "mended"})
-    take(team, notebooks("003/", lingo="right"), "003,2027-06-01 09:00")
+    mend(team, notebooks("003/", lingo="right"))
     assert counting(team) == (work, ON_TIME)
 
 
@@ -206,21 +208,21 @@ def test_stamped_folders_of_the_same_work_may_come_in_any_order(course, take, da
 
 
 @pytest.mark.parametrize("lms", ["canvas", "moodle"])
-def test_a_team_mates_timed_copy_undoes_no_untimed_correction(team, take, lms):
+def test_a_team_mates_timed_copy_undoes_no_untimed_correction(team, take, mend, lms):
     if lms == "canvas":
         first, copy = (notebooks(start, lingo="wrong") for start in ("s_502_9001_", "s_LATE_503_9005_"))
     else:
         first, copy = (moodle(name, lingo="wrong") for name in ("Second", "Third"))
     take(team, first)
-    take(team, notebooks("002/", lingo="right"))
+    mend(team, notebooks("002/", lingo="right"))
     take(team, first | copy, f"003,2027-06-0{2 if lms == 'canvas' else 1} 11:00")
     assert counting(team) == (["right"], ON_TIME)
 
 
 @pytest.mark.parametrize("zone", ["America/New_York", "Asia/Tokyo"])
-def test_a_correction_follows_its_original_into_another_time_zone(course, take, zone):
+def test_a_correction_follows_its_original_into_another_time_zone(course, take, mend, zone):
     take(course, blackboard("stwo", 1, 11, lingo="wrong"))
-    take(course, notebooks("002/", lingo="right"), "002,2027-06-01 11:00")
+    mend(course, notebooks("002/", lingo="right"))
     assert counting(with_settings(course, SETTINGS.replace("Europe/London", zone))) == (["right"], ON_TIME)
 
 

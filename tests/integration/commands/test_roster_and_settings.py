@@ -1,11 +1,11 @@
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from autograder.commands.grade import grade
 from autograder.commands.roster import import_roster
 from autograder.course.settings import Settings, read_settings
-from autograder.marks.lateness import lateness
+from autograder.marks.lateness import Deadline
 from autograder.record.store import Record
 from classroom import ROOT, write_files
 
@@ -41,7 +41,7 @@ def test_a_bad_roster_is_named_and_changes_nothing(shared_course, tmp_path, text
 
 @pytest.mark.parametrize("order", [1, -1])
 def test_two_exports_of_one_class_make_one_roster(course, tmp_path, order):
-    participants = "First name,Last name,ID number,Email address,Groups\nA,Student,007,a@example.org,Lab A\n"
+    participants = "First name,Last name,ID number,Email address,Team\nA,Student,007,a@example.org,Lab A\n"
     worksheet = "Identifier,Full name,Email address\nParticipant 71,A Student,A@example.org\n"
     for text in (participants, worksheet)[::order]:
         report = import_roster(course, roster_file(tmp_path, text))
@@ -125,4 +125,5 @@ def test_a_misspelt_assignment_is_named(new_course):
 def test_each_day_begun_costs_its_share_until_the_cutoff(tmp_path, time, share):
     text = "[assignments.a]\ndue = 2027-02-01T12:00:00Z\ncutoff = 2027-02-03T12:00:00Z\nlate_penalty = 25"
     terms = settings_of(tmp_path, text).assignments["a"]
-    assert lateness(terms, (), datetime.fromisoformat(f"2027-02-{time}Z")).share == share
+    deadline = Deadline(terms.due, terms.cutoff, timedelta(), terms.late_penalty)
+    assert deadline.lateness(datetime.fromisoformat(f"2027-02-{time}Z")).share == share

@@ -38,7 +38,7 @@ def test_a_hand_in_past_the_cutoff_hides_no_earlier_one(collected):
 
 def test_each_member_who_submitted_can_fetch_the_teams_page(collected):
     result = run("nbgrader", collected, "release_feedback", "01-games")
-    assert result.returncode == 0 and "can't give them feedback: emailed, c." in result.stderr
+    assert result.returncode == 0 and "can't give them feedback: c, emailed." in result.stderr
     released = {path.stem: path.read_bytes() for path in collected.state.glob("exchange/pegboard/feedback/*")}
     page = (collected.folder("feedback", "c", "01-games") / "lingo.html").read_bytes()
     assert released == {notebook_hash(secret=secret, notebook_id="lingo"): page for secret in ("s1", "s5")}

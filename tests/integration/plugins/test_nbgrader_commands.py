@@ -107,6 +107,7 @@ def test_an_ordinary_assignment_is_graded_by_running_its_cells(course, capsys):
     hand_in(course, "copied", {"quiz.ipynb": untouched, "quiz-Copy1.ipynb": released} | twin, "extra")
     cell(released, "double")["source"] = "from helper import twice as double"
     hand_in(course, "helped", {"quiz.ipynb": released, "helper-1.py": "twice = (2).__mul__"} | twin, "extra")
+    cell(untouched, "double")["source"] = "def double(n):\n    return 0"
     hand_in(course, "partly", {"quiz.ipynb": untouched} | twin, "extra")
     report, _ = grade(course, "extra")
     assert scores(course, "extra")["copied"] == 2, "the better of the two files counts"

@@ -5,9 +5,16 @@ from openpyxl import Workbook
 
 from autograder.course import UserError
 from autograder.lms.columns import named_columns
-from autograder.lms.roster import RosterRow, read_roster
+from autograder.lms.listings import read_listing
+from autograder.lms.roster import RosterRow, roster_rows
 from autograder.lms.student import Student
+from autograder.lms.workbooks import sheets_in
 from classroom import write_files
+
+
+def read_roster(path, named=None, no_team=()):
+    return roster_rows(read_listing(path, named), no_team)
+
 
 CLEAN = "id,first name,last name,team\n007,Zoë,Student,Red\n0080,Élan,Student,Red\n"
 ROWS = [
@@ -22,7 +29,7 @@ SAVED = {
     "a row of totals": (CLEAN + "Total,,,\n").encode(),
     "no-break spaces": "id,name,team\n007,Zoë\xa0Student,Red\n0080,Élan  Student,Red\n".encode(),
     "ids kept as text": CLEAN.replace("007", '="007"').replace("0080", "'0080").encode(),
-    "other headings": 'Name,Student ID,Group\n"Student, Zoë",007,Red\nÉlan Student,0080,Red\n'.encode(),
+    "other headings": 'Name,Student ID,Team name\n"Student, Zoë",007,Red\nÉlan Student,0080,Red\n'.encode(),
 }
 TEST_LOGIN = "0123456789abcdef0123456789abcdef01234567"
 EXPORTS = {
@@ -153,20 +160,47 @@ def test_a_wrongly_named_column_is_refused(tmp_path, column, cause):
     ],
 )
 def test_what_stands_in_place_of_a_group_is_no_team(tmp_path, cell):
-    assert [(row.team, row.doubt) for row in read(tmp_path, f'id,Group\n1,"{cell}"\n')] == [("", None)]
+    assert [(row.team, row.doubt) for row in read(tmp_path, f'id,Team\n1,"{cell}"\n')] == [("", None)]
 
 
 @pytest.mark.parametrize(
     ("text", "doubt"),
     [
-        ("id,Group\n1,Member of more than one group\n", "Member of more than one group"),
-        ('id,Groups\n1,"Lab A, Red"\n', "Lab A, Red"),
+        ("id,Team\n1,Member of more than one group\n", "Member of more than one group"),
         ("id,team\n1,Red; Blue\n2,Red\n", "Red; Blue"),
         ("id,team\n1,Red\n1,Blue\n", "Red, Blue"),
     ],
 )
 def test_a_student_in_two_groups_gets_neither(tmp_path, text, doubt):
     assert read(tmp_path, text)[0] == RosterRow(Student("1"), None, doubt)
+
+
+def test_a_column_of_groups_makes_teams_only_when_asked(tmp_path):
+    path = write_files(tmp_path, {"a.csv": 'id,Groups\n1,Lab A\n2,"Lab A, Red"\n'}) / "a.csv"
+    assert [(row.team, row.other_columns) for row in read_roster(path)][0] == (None, {"groups": "Lab A"})
+    asked = read_roster(path, {"team": "Groups"})
+    assert [(row.team, row.doubt) for row in asked] == [("Lab A", None), (None, "Lab A, Red")]
+
+
+def test_a_roster_that_is_not_unicode_shows_its_names_as_they_were_read(tmp_path):
+    path = (
+        write_files(tmp_path, {"a.csv": "id;name\n1;Łukasz Student\n2;Michał Żak\n".encode("cp1250")})
+        / "a.csv"
+    )
+    assert "Łukasz Student; Michał Żak" in read_listing(path).how_it_was_read[0]
+    named = read_listing(path, encoding="cp1252")
+    assert (roster_rows(named)[0].student.first_name, named.how_it_was_read) == ("£ukasz", [])
+    with pytest.raises(UserError, match="unknown encoding: polish"):
+        read_listing(path, encoding="polish")
+
+
+def test_a_formatted_cell_far_below_a_workbooks_table_adds_no_rows(tmp_path):
+    book = Workbook()
+    book.active.append(["id"])
+    book.active.append(["007"])
+    book.active["J1048576"].number_format = "0.00"
+    book.save(tmp_path / "a.xlsx")
+    assert sheets_in(tmp_path / "a.xlsx") == [{1: ["id"], 2: ["007"]}]
 
 
 def test_a_teams_name_may_have_a_comma(tmp_path):

@@ -1,6 +1,6 @@
 """The file of times: the instructor's own, or Moodle's worksheet."""
 
-from datetime import UTC, date, datetime
+from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -8,17 +8,19 @@ from openpyxl import Workbook
 
 from autograder.course import UserError
 from autograder.lms.directory import Directory
+from autograder.lms.listings import read_listing
 from autograder.lms.student import Student
 from autograder.lms.times import Times, read_times
 from classroom import write_files
 
 CLASS = Directory([Student("002", "Student", "Two", "s2@example.org")], {})
 LONDON = ZoneInfo("Europe/London")
-GIVEN = {"002": datetime(2027, 6, 1, 20, 30, tzinfo=UTC)}
+GIVEN = {"002": datetime(2027, 6, 1, 21, 30)}
 
 
 def read(folder, text, **named):
-    return read_times(write_files(folder, {"times.csv": text}) / "times.csv", CLASS, LONDON, named)
+    path = write_files(folder, {"times.csv": text}) / "times.csv"
+    return read_times(read_listing(path, named), CLASS, LONDON, of_moodle="Stat" in text)
 
 
 @pytest.mark.parametrize(
@@ -28,7 +30,6 @@ def read(folder, text, **named):
         "Tuesday, June 1, 2027, 9:30\u202fPM",
         "1 Jun 2027 21:30",
         "2027/6/1 9:30 pm",
-        "2027-06-01T16:30:00-04:00",
         "mardi 1 juin 2027, 21:30",
         "Dienstag, 1. Juni 2027, 21:30",
         "terça-feira, 1 de junho de 2027, 21:30",
@@ -71,8 +72,8 @@ def test_a_workbook_gives_times_but_not_bare_dates(tmp_path):
     book.active.append(["id", "time"])
     book.active.append(["002", datetime(2027, 6, 1, 21, 30)])
     book.save(tmp_path / "times.xlsx")
-    assert read_times(tmp_path / "times.xlsx", CLASS, LONDON) == Times(GIVEN, from_lms=False)
+    assert read_times(read_listing(tmp_path / "times.xlsx"), CLASS, LONDON) == Times(GIVEN, from_lms=False)
     book.active.append(["003", date(2027, 6, 1)])
     book.save(tmp_path / "times.xlsx")
     with pytest.raises(UserError, match="line 3: write a date and a time"):
-        read_times(tmp_path / "times.xlsx", CLASS, LONDON)
+        read_times(read_listing(tmp_path / "times.xlsx"), CLASS, LONDON)

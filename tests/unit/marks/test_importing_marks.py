@@ -116,8 +116,12 @@ def test_a_typed_comment_stays_as_it_is(marking, comment):
 
 
 def test_a_table_without_the_columns_is_refused(sheet):
-    with pytest.raises(UserError, match="no row with all of the headings id, cell, points"):
-        sheet("id,question,points\na,style,7\n")
+    with pytest.raises(UserError, match="no row with all of the headings id, points"):
+        sheet("id,cell,score\na,style,7\n")
+
+
+def test_a_table_for_a_lesson_must_say_which_cell(marking):
+    assert "no column cell" in marking.take([["a", "style", 7]], "id,question,points").bad[2]
 
 
 def test_each_bad_row_is_named(marking):

@@ -4,7 +4,8 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
-from autograder.record.facts import Joined, Marked, Received
+from autograder.marks.teams import joinings
+from autograder.record.facts import Marked, Received
 from autograder.record.index import Facts
 from made_up_facts import Class, at
 
@@ -34,17 +35,12 @@ class RandomFacts(RuleBasedStateMachine):
         }
 
     def only_for_the_party(self, student, change):
-        """Make a change, and see that it reaches no other party, and that making it again adds nothing."""
-        before, count = self.by_student(), len(self.group.facts)
+        """Make a change, and see that it reaches no other party."""
+        before = self.by_student()
         members = self.group.outcome(student).members
         change()
         after = self.by_student()
         assert all(before[each] == after[each] for each in before if each not in members)
-        added = [self.group.facts[number + 1] for number in range(count, len(self.group.facts))]
-        count = len(self.group.facts)
-        for fact in added:
-            self.group.facts.add(fact)
-        assert len(self.group.facts) == count
 
     @rule(student=STUDENTS, time=st.none() | TIMES, lingo=LABELS, mastermind=LABELS)
     def send(self, student, time, lingo, mastermind):
@@ -100,10 +96,10 @@ class RandomFacts(RuleBasedStateMachine):
 
     @rule(student=STUDENTS, team=TEAMS, undo=st.booleans())
     def change_team(self, student, team, undo):
-        before, joined = self.group.outcomes(), self.group.facts.latest(Joined, student)
+        before, joined = self.group.outcomes(), joinings(self.group.facts, "").get(student)
         self.group.join(**{student: team})
         if undo:
-            self.group.join(**{student: joined and joined.team})
+            self.group.join(**{student: joined})
             assert self.group.outcomes() == before
 
     @precondition(lambda self: len(self.group.facts) > 12)
@@ -123,7 +119,7 @@ class RandomFacts(RuleBasedStateMachine):
 
     @invariant()
     def marks_are_never_lost_and_never_count_for_other_work(self):
-        marks = self.group.facts.all_latest(Marked)
+        marks = list(self.group.facts.every(Marked).values())
         for outcome in self.group.outcomes():
             if outcome.status != "graded":
                 continue

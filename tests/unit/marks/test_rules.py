@@ -5,9 +5,25 @@ Right work earns 25 for Lingo and 60 for Mastermind, and each day late costs a t
 """
 # ruff: noqa: E501
 
+from dataclasses import replace
+from datetime import timedelta
+
 import pytest
 
-from autograder.record.facts import Awarded, Held, TeamNamed
+from autograder.record.facts import (
+    Adjusted,
+    Awarded,
+    Confirmed,
+    Described,
+    Drafted,
+    Dropped,
+    Excused,
+    Extended,
+    Held,
+    Returned,
+    Scored,
+    TeamNamed,
+)
 from made_up_facts import DAMAGED, UNTOUCHED, Class, at
 
 ATTENTION = "needs attention"
@@ -19,7 +35,8 @@ def step(method):
 
 
 send, correct, retime, withdraw, mark = map(step, ["send", "correct", "retime", "withdraw", "mark"])
-join, terms, zone = map(step, ["join", "terms", "zone"])
+join, terms, zone, say, confirm, course = map(step, ["join", "terms", "zone", "say", "confirm", "course"])
+AFTERWARDS = {"collected": at(6)}
 TEAM = join(a="Red", b="Red", c="Red")
 
 
@@ -60,14 +77,55 @@ WHICH_WORK_COUNTS = {
     "a withdrawn hand-in": ([send("a", at(2), "wrong"), withdraw(H1), send("a", at(1), "right")], "right", 25),
     "a withdrawal is undone": ([send("a", at(2), "l"), withdraw(H1), withdraw(H1, undone=True)], "l", 22.5),
     "the only hand-in is withdrawn": ([send("a", at(1), "l"), withdraw(H1)], "", "missing"),
+    "a folder with another's time comes after it": (
+        [send("a", at(1), "one", download="x"), send("a", at(1), "two", download="y", plain=True)], "two", 25),
+    "a hand-in that was too large": (
+        [send("a", at(1, 9), "draft"), send("a", at(1), DAMAGED, refusal="it is too large")], DAMAGED, ATTENTION),
     "two versions at the same moment": ([send("a", at(1), "one"), send("a", at(1), "two")], "two", ATTENTION),
 }  # fmt: skip
 
 TIMES = {
-    "no time, and no sign of lateness": ([send("a", None, "l")], "l", 25),
+    "no time, collected before it was due": ([send("a", None, "l")], "l", 25),
+    "no time, collected after it was due": ([send("a", None, "l", **AFTERWARDS)], "l", ATTENTION),
+    "no time, collected within an extension": (
+        [send("a", None, "l", **AFTERWARDS), terms(extensions={"a": at(7)})], "l", 25),
+    "no time, and the teacher says that it was on time": (
+        [send("a", None, "l", **AFTERWARDS), say(Confirmed, handin=H1, claim="on time")], "l", 25),
+    "no time, where lateness costs nothing": (
+        [send("a", None, "l", **AFTERWARDS), terms(late_penalty=0, cutoff=None)], "l", 25),
+    "no time, from an LMS that flags late work": ([send("a", None, "l", upload=1, **AFTERWARDS)], "l", 25),
+    "no time, from a Canvas quiz, which has no flag": (
+        [send("a", None, "l", upload=1, not_late=False, **AFTERWARDS)], "l", ATTENTION),
+    "no time, and an old download brings the other notebook": (
+        [send("a", None, "l", **AFTERWARDS), send("a", at(1), mastermind="m")], "l m", ATTENTION),
+    "better work with no time follows work that was on time": (
+        [send("a", at(1), "one"), send("a", None, "two", plain=True, **AFTERWARDS)], "two", ATTENTION),
+    "a table says on time, and the LMS says late": (
+        [send("a", None, "l", upload=1, late=True), retime(H1, at(1), from_file=True)], "l", ATTENTION),
+    "the LMS does not know of an extension": (
+        [send("a", None, "l", upload=1, late=True), retime(H1, at(2), from_file=True),
+         terms(extensions={"a": at(3)})], "l", 25),
+    "past the cutoff, in a download of last attempts": ([send("a", at(5), "l", only_latest=True)], "l", ATTENTION),
+    "and nothing was hidden": ([send("a", at(5), "l", only_latest=True), confirm("a")], "l", 0),
+    "and then the cutoff moves": (
+        [send("a", at(5), "l", only_latest=True), confirm("a"), terms(cutoff=at(6))], "l", 15),
+    "and then it is excused": (
+        [send("a", at(5), "l", only_latest=True), confirm("a"), retime(H1, at(1))], "l", 25),
+    "past the cutoff, after an attempt that is only listed": (
+        [send("a", at(5), "l", other_attempts=(at(1),))], "l", ATTENTION),
+    "that attempt is collected": (
+        [send("a", at(5), "l", other_attempts=(at(1),)), send("a", at(1), "first")], "first", 25),
+    "past the cutoff, as all the listed attempts are": ([send("a", at(5), "l", other_attempts=(at(4),))], "l", 0),
+    "a draft": ([send("a", at(1), "l"), say(Drafted, handin=H1, is_draft=True)], "l", ATTENTION),
+    "a draft that the teacher counts": (
+        [send("a", at(1), "l"), say(Drafted, handin=H1, is_draft=True), confirm("a")], "l", 25),
+    "an abbreviation that only the course's zone explains": (
+        [send("a", None, "l", unreadable_time="2027-06-01 19:00:00.000000 CST"), zone("Asia/Shanghai")], "l", 25),
+    "an abbreviation of several zones": (
+        [send("a", None, "l", unreadable_time="2027-06-01 19:00:00.000000 CST")], "l", ATTENTION),
     "no time comes after what was collected before": ([send("a", at(1), "one"), send("a", None, "two")], "two", 25),
-    "no time, after a late one": ([send("a", at(2), "one"), send("a", None, "two")], "two", ATTENTION),
-    "no time, after one past the cutoff": ([send("a", at(5), "one"), send("a", None, "two")], "two", ATTENTION),
+    "no time, after a late one": ([send("a", at(2), "one"), send("a", None, "two", **AFTERWARDS)], "two", ATTENTION),
+    "no time, after one past the cutoff": ([send("a", at(5), "one"), send("a", None, "two", **AFTERWARDS)], "two", ATTENTION),
     "no time, back to earlier files": (
         [send("a", None, "one"), send("a", None, "two"), send("a", None, "one")], "one", ATTENTION),
     "going back is given a time": (
@@ -165,7 +223,7 @@ TEAMS = {
     "nor a copy that Canvas flags": (
         [TEAM, send("a", None, "l", upload=1), send("b", None, "l", upload=2, late=True), retime(H2, at(2))], "l", 25),
     "a late copy leaves an untimed original in doubt": (
-        [TEAM, send("a", None, "l", download="one"), send("b", at(2), "l", download="one")], "l", ATTENTION),
+        [TEAM, send("a", None, "l", download="one", **AFTERWARDS), send("b", at(2), "l", download="one")], "l", ATTENTION),
     "the last part is flagged late": (
         [TEAM, send("a", None, "l", upload=1), send("b", None, None, "m", upload=2, late=True)], "l m", ATTENTION),
     "the last part is given its time": (
@@ -273,13 +331,55 @@ MARKS = {
         "l2 m", 89),
 }  # fmt: skip
 
-TABLES = {"work": WHICH_WORK_COUNTS, "time": TIMES, "correction": CORRECTIONS, "team": TEAMS, "mark": MARKS}
+POLICIES = {
+    "within the grace period": ([course(grace=timedelta(minutes=60)), send("a", at(1, 13), "l")], "l", 25),
+    "after it": ([course(grace=timedelta(minutes=59)), send("a", at(1, 13), "l")], "l", 22.5),
+    "the cutoff has it too": ([course(grace=timedelta(minutes=60)), send("a", at(3, 13), "l")], "l", 20),
+    "a slip day": ([course(slip_days=1), send("a", at(2), "l")], "l", 25),
+    "too few slip days": ([course(slip_days=1), send("a", at(3), "l")], "l", 22.5),
+    "slip days don't pass the cutoff": ([course(slip_days=9), send("a", at(4), "l")], "l", 0),
+    "an extension keeps the late days": ([terms(extensions={"a": at(4, 12)}), send("a", at(5, 9), "l")], "l", 22.5),
+    "and no more": ([terms(extensions={"a": at(4, 12)}), send("a", at(6, 13), "l")], "l", 0),
+    "an extension from the LMS": ([say(Extended, student="a", due=naive(2, 12)), send("a", at(2), "l")], "l", 25),
+    "one that can't be read": ([say(Extended, student="a", unreadable="?"), send("a", at(2), "l")], "l", ATTENTION),
+    "and is not needed": ([say(Extended, student="a", unreadable="?"), send("a", at(1), "l")], "l", 25),
+    "an excuse": ([send("a", at(2), "l"), say(Excused, student="a")], "l", "excused"),
+    "an excuse, with no work": ([say(Excused, student="a")], "", "excused"),
+    "a team-mate's excuse": ([TEAM, send("b", at(1), "l"), say(Excused, student="b")], "l", 25),
+    "an adjustment comes after the penalty": (
+        [TEAM, send("b", at(2), "l"), say(Adjusted, student="a", points=-3, why="w")], "l", 19.5),
+    "a team-mate's adjustment": ([TEAM, send("b", at(1), "l"), say(Adjusted, student="b", points=-3, why="w")], "l", 25),
+    "an adjustment stops at 0": ([send("a", at(1), "l"), say(Adjusted, student="a", points=-30, why="w")], "l", 0),
+    "the quiz": ([terms(quiz=25), send("a", at(1), "l"), say(Scored, student="a", points=6, out_of=10)], "l", 22.5),
+    "a team-mate's quiz": (
+        [TEAM, terms(quiz=25), send("a", at(1), "l"), say(Scored, student="b", points=0, out_of=10)], "l", 25),
+    "a quiz that does not count": ([send("a", at(1), "l"), say(Scored, student="a", points=0, out_of=10)], "l", 25),
+    "a returned mark rises": ([send("a", at(1), "l"), say(Returned, student="a", way="file", mark=20)], "l", 25),
+    "a returned mark falls": ([send("a", at(2), "l"), say(Returned, student="a", way="file", mark=25)], "l", ATTENTION),
+    "and that is confirmed": (
+        [send("a", at(2), "l"), say(Returned, student="a", way="file", mark=25), confirm("a")], "l", 22.5),
+    "and it falls again": (
+        [send("a", at(2), "l"), say(Returned, student="a", way="file", mark=25), confirm("a"), retime(H1, at(3))],
+        "l", ATTENTION),
+    "a returned mark is gone": (
+        [send("a", at(1), "l"), say(Returned, student="a", way="feedback", mark=25), withdraw(H1)], "", ATTENTION),
+}  # fmt: skip
+
+TABLES = {
+    "policy": POLICIES,
+    "work": WHICH_WORK_COUNTS,
+    "time": TIMES,
+    "correction": CORRECTIONS,
+    "team": TEAMS,
+    "mark": MARKS,
+}
 ROWS = {f"{topic}: {name}": row for topic, table in TABLES.items() for name, row in table.items()}
 
 
 def played(steps):
     group, numbers = Class(), {}
     for method, arguments, keywords in steps:
+        keywords = keywords | ({"handin": numbers[keywords["handin"]]} if "handin" in keywords else {})
         number = getattr(group, method)(*(numbers.get(each, each) for each in arguments), **keywords)
         if number:
             numbers[f"H{len(numbers) + 1}"] = number
@@ -292,7 +392,7 @@ def test_scenario(name):
     group = played(steps)
     assert group.result("a") == (work, result)
     if result == ATTENTION:
-        cause = group.outcome("a").cause
+        cause = group.outcome("a").by_student["a"].cause
         assert "`pegboard " in cause or "in Formgrader" in cause or "in course.toml" in cause
 
 
@@ -329,3 +429,61 @@ def test_a_mark_that_is_held_back_needs_attention_until_it_is_released():
     assert group.outcome("a").mark is None and "`pegboard confirm hw Red`" in group.outcome("a").cause
     group.facts.add(Held(assignment="hw", student="c", reason=None))
     assert group.outcome("a").mark == 85
+
+
+@pytest.mark.parametrize(("cell", "mark"), [("B", 25), ("b", 25), ("A and B", 25), ("A", 22.5), ("", 22.5)])
+def test_a_section_has_its_own_due_time(cell, mark):
+    group = played([terms(sections={"B": at(2, 12)}), send("a", at(2), "l")])
+    group.facts.add(Described(student="a", columns={"section": cell}))
+    assert group.outcome("a").mark == mark
+
+
+def test_a_dropped_members_work_and_extension_still_count_for_the_team():
+    group = played([TEAM, terms(extensions={"b": at(2, 12)}), send("b", at(2), "l")])
+    group.facts.add(Dropped(student="b"))
+    assert (group.outcome("a").members, group.outcome("a").mark) == (("a", "c"), 25)
+
+
+def after_an_earlier_assignment(group, student, time, **details):
+    """The course has two slip days, and the student hands in alone for another assignment first."""
+    earlier = replace(
+        group.assignment, name="first", terms=group.assignment.terms.model_copy(update={"teams": False})
+    )
+    sent = group.facts[group.send(student, time, "earlier", **details)]
+    group.withdraw(len(group.facts))
+    group.facts.add(sent.model_copy(update={"assignment": "first"}))
+    group.course(slip_days=2, earlier=(earlier,))
+
+
+def test_slip_days_go_to_the_earlier_assignment_and_each_member_spends_their_own():
+    group = played([TEAM, send("b", at(3), "l")])
+    after_an_earlier_assignment(group, "a", at(2))
+    own = group.outcome("a").by_student
+    assert (own["a"].mark, own["a"].lateness.words) == (22.5, "2 days late, 1 slip day used, less 10%")
+    assert (own["b"].mark, own["b"].slip_days_left) == (25, 0)
+    group.facts.add(Excused(assignment="first", student="a"))
+    assert group.outcome("a").by_student["a"].mark == 25
+
+
+@pytest.mark.parametrize(("day", "result"), [(1, 25), (2, ATTENTION)])
+def test_late_work_waits_until_it_is_known_how_many_slip_days_are_left(day, result):
+    group = played([send("a", at(day), "l")])
+    after_an_earlier_assignment(group, "a", None, **AFTERWARDS)
+    assert group.result("a") == ("l", result)
+
+
+@pytest.mark.parametrize(
+    ("cell", "given", "points", "result"),
+    [
+        ("style", 10, {"style": 20.0}, ATTENTION),
+        ("tests", 50, {"tests": 70.0}, ATTENTION),
+        ("style", 10, {"tests": 70.0}, 95),
+    ],
+)
+def test_a_mark_by_hand_belongs_to_the_points_that_its_marker_saw(cell, given, points, result):
+    group = played([mastermind("a", 1), mark("a", cell, points=given)])
+    before = group.assignment.points
+    group.course(points=before | {"mastermind": before["mastermind"] | points})
+    assert group.result("a")[1] == result
+    group.confirm("a")
+    assert group.outcome("a").status == "graded"

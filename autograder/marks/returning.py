@@ -1,0 +1,64 @@
+"""Marks that have gone out to an LMS or to the student. One that has does not fall until a person agrees."""
+
+from autograder.course.digests import digest
+from autograder.marks.doubts import Doubt
+from autograder.marks.outcome import PartyOutcome
+from autograder.record.facts import Lowered, Returned, Way
+from autograder.record.index import Facts
+
+
+def doubt_about_fall(facts: Facts, outcome: PartyOutcome, student: str) -> Doubt | None:
+    """`outcome` is the student's own, and is graded or missing."""
+    name = _assignment(outcome)
+    floor = _floor(facts, name, student)
+    if floor is None or (outcome.mark is not None and outcome.mark >= floor):
+        return None
+    now = "there is no work now" if outcome.mark is None else f"it would now be {outcome.mark:g}"
+    return Doubt(
+        f"the mark {floor:g} was returned, and {now}",
+        f"Accept that with `pegboard confirm {name} {student}`, or take "
+        "back what lowered it: see `pegboard log`",
+        (Lowered(assignment=name, student=student, mark=outcome.mark),),
+    )
+
+
+def as_returned(outcome: PartyOutcome, student: str, way: Way) -> Returned:
+    """The fact to record when this student's own outcome goes out in this way."""
+    cells = [(cell.cell, cell.points, cell.comment) for cell in outcome.cells]
+    checks = [(check.label, check.passed) for notebook in outcome.notebooks for check in notebook.checks]
+    adjustment = outcome.adjustment and (outcome.adjustment.points, outcome.adjustment.why)
+    details = digest([repr([cells, checks, outcome.lateness.words, outcome.quiz, adjustment])])[:16]
+    return Returned(
+        assignment=_assignment(outcome),
+        student=student,
+        way=way,
+        mark=outcome.mark,
+        details="" if way == "file" else details,
+    )
+
+
+def last_returned(facts: Facts, assignment: str, student: str, way: Way) -> Returned | None:
+    earlier = facts.about(Returned, assignment, [student]).values()
+    return next((each for each in reversed(earlier) if each.way == way), None)
+
+
+def is_news(facts: Facts, fact: Returned) -> bool:
+    """Whether it differs from what last went out in the same way."""
+    last = last_returned(facts, fact.assignment, fact.student, fact.way)
+    return last is None or (last.mark, last.details) != (fact.mark, fact.details)
+
+
+def is_worth_recording(facts: Facts, fact: Returned) -> bool:
+    return is_news(facts, fact) or fact.mark != _floor(facts, fact.assignment, fact.student)
+
+
+def _floor(facts: Facts, assignment: str, student: str) -> float | None:
+    """The mark that was last returned, or that a person has accepted since."""
+    said: dict[int, Returned | Lowered] = {**facts.about(Returned, assignment, [student])}
+    said |= facts.about(Lowered, assignment, [student])
+    return said[max(said)].mark if said else None
+
+
+def _assignment(outcome: PartyOutcome) -> str:
+    assert outcome.history
+    return outcome.history.assignment.name

@@ -1,0 +1,114 @@
+"""Slip days, sections, excuses, drops, adjustments, orals and the quiz, in status, exports and feedback."""
+
+from zipfile import ZipFile
+
+import pytest
+from bs4 import BeautifulSoup
+
+from small_course import DEADLINE, ROSTER, SETTINGS
+
+HELD = "needs attention"
+
+
+def words(page):
+    return " ".join(BeautifulSoup(page, "html.parser").get_text().split())
+
+
+@pytest.fixture
+def red(teacher):
+    """s1 and s2 are a team, whose work is marked: 10 of 10."""
+    teacher.set(SETTINGS + "teams = true\n")
+    teacher.run("roster", teacher.file("id,team\ns1,Red\ns2,Red"))
+    teacher.take({"Red_7_assignsubmission_file/hw.ipynb": 8}, "--on-time")
+    teacher.mark("Red,why,2")
+    return teacher
+
+
+def test_slip_days_go_by_due_time_whatever_the_order_of_collecting(teacher):
+    later = "[assignments.hw2]\n" + DEADLINE.replace("-0", "-1").replace("2027-1", "2027-0")
+    teacher.set(SETTINGS.replace("[course]", "[course]\nslip_days = 2") + later)
+    teacher.send("s1", 8, day=13, assignment="hw2")
+    assert teacher.marks("hw2") == {"s1": 8}
+    assert "s1  8 -> 7.2  (2 days late, 1 slip day used, less 10%)" in teacher.send("s1", 8, day=2)
+    assert (teacher.marks(), teacher.marks("hw2")) == ({"s1": 8}, {"s1": 7.2})
+    assert "Slip days left after this: s1 has 0, the rest have 2" in teacher.run("status", "hw2")
+    assert "1 slip day used, less 10%. 8 points − 0.8 penalty = 7.2" in words(teacher.page("s1", "hw2"))
+    assert "1 day late, 1 slip day used" in teacher.exported()[1][0]["hw note"]
+
+
+def test_a_section_has_its_own_due_time_and_its_column(teacher):
+    teacher.set(SETTINGS + "sections = { B = 2027-06-02T12:00:00 }\n")
+    assert "nobody whose section is B" in teacher.send("s1", 8, day=2)
+    teacher.run("roster", teacher.file("id,Section\ns1,B\ns2,A"))
+    teacher.send("s2", 8, day=2)
+    assert [(row["hw"], row["section"]) for row in teacher.exported()[1][:2]] == [("8", "B"), ("7.2", "A")]
+
+
+def test_an_lms_is_told_of_an_excuse_in_its_own_way_or_not_at_all(red):
+    assert "s2  10 -> excused" in red.run("excuse", "hw", "s2")
+    assert "2 missing, 0 needing attention, 1 excused" in red.run("status")
+    assert [row["hw"] for row in red.exported("--format", "canvas")[1][1:]] == ["10", "EX"]
+    printed, rows = red.exported("--format", "moodle")
+    assert [row["ID number"] for row in rows] == ["s1"] and "as they are excused" in printed
+    assert [row["hw status"] for row in red.exported()[1][:2]] == ["graded", "excused"]
+    assert "s2  excused -> 10" in red.run("excuse", "hw", "s2", "--undo")
+
+
+def test_a_dropped_student_leaves_the_lists_and_their_work_is_kept(teacher):
+    teacher.take({"s1/hw.ipynb": 8, "s2/hw.ipynb": 4}, "--on-time")
+    assert "still in the class: s1" in teacher.run(
+        "roster", teacher.file(ROSTER.replace("s1,", "s5,").replace("501", "505"))
+    )
+    assert "s1  8 -> no mark  (dropped)" in teacher.run("drop", "s1")
+    assert "still dropped: s1" in teacher.run("roster", teacher.file(ROSTER))
+    assert "their work is kept and gets no mark: s1" in teacher.send("s1", 8)
+    assert "s1" not in [row["id"] for row in teacher.exported()[1]] and "s1" not in teacher.run("status")
+    assert "hand-ins: 1" in teacher.run("packets", "hw", "--out", "packets")
+    teacher.run("drop", "s1", "--undo")
+    assert teacher.marks() == {"s1": 8, "s2": 4}
+
+
+def test_only_the_student_sees_their_adjustment(red):
+    assert "--why" in red.run("adjust", "hw", "s1", "--points=-3")
+    before = red.page("s2")
+    assert "s1  10 -> 7  (adjustment none -> -3)" in red.run(
+        "adjust", "hw", "s1", "--points=-3", "--why", "<b>Absent"
+    )
+    assert "10 − 3 = 7 <b>Absent" in words(red.page("s1")) and red.page("s2") == before
+    assert "s1: graded, 7 of 10; adjusted by -3" in red.run("status", "hw", "--student", "Red")
+    assert [row["hw"] for row in red.exported("--feedback", "pages.zip")[1][:2]] == ["7", "10"]
+    assert ZipFile(red.root / "pages.zip").namelist() == ["s1/hw.html", "s2/hw.html"], (
+        "and none for the whole team"
+    )
+
+
+def test_a_share_of_each_members_mark_depends_on_their_quiz(red):
+    assert "the quiz does not count" in red.mark("s1,quiz,6")
+    red.set(SETTINGS + "teams = true\nquiz = 25\n")
+    assert "each student has a quiz of their own" in red.mark("Red,quiz,6")
+    assert "11 is not from 0 to 10" in red.mark("s1,quiz,11")
+    assert "s1  10 -> 9" in red.mark("s1,quiz,6")
+    assert "10 × (0.75 + 0.25 × 6 / 10) = 9" in words(red.page("s1")) and "not marked yet" in red.page("s2")
+    printed, rows = red.exported("--format", "moodle")
+    assert [(row["ID number"], row["hw"]) for row in rows] == [
+        ("s1", "9")
+    ] and "as they stand): s2" in printed
+
+
+def test_an_oral_needs_no_lesson_and_no_hand_in(teacher):
+    teacher.set(SETTINGS + "[assignments.oral]\npoints = 5\n")
+    options = {"assignment": "oral", "heading": "id,points,comment"}
+    assert "6 is not from 0 to 5" in teacher.mark("s1,6,", **options)
+    assert "s1  missing -> 4.5" in teacher.mark("s1,4.5,Clear.\ns2,0,", **options)
+    assert "oral: 2 graded, 2 missing" in teacher.run("status")
+    assert [row["oral"] for row in teacher.exported("--format", "moodle", "--feedback", "pages.zip")[1]] == [
+        "4.5",
+        "0",
+    ]
+    assert "4.5 of 5" in words(teacher.page("s1", "oral")) and "Clear." in teacher.page("s1", "oral")
+    assert "has no lesson" in teacher.run("collect", "oral", teacher.download({"s1/hw.ipynb": 8}))
+    teacher.set(SETTINGS + "[assignments.oral]\npoints = 10\n")
+    assert teacher.marks("oral") == {"s1": HELD, "s2": HELD}
+    teacher.run("confirm", "oral", "s2")
+    teacher.mark("s1,9,", **options)
+    assert teacher.marks("oral") == {"s1": 9, "s2": 0}
