@@ -18,8 +18,8 @@ from autograder.notebooks.released import read_lesson
 from pegboard.given import PROGRAMME
 from pegboard.running.child import LIBRARY
 from pegboard.running.graded_code import readable
-from pegboard.running.program import EXECUTABLE
 
+EXECUTABLE = (b"#!", b"\x7fELF")  # how a file begins that can be run as a command
 KIT = "pegboard-kit"
 HANDED_OUT = "handed-out.json"
 LIBRARY_NEEDS = (

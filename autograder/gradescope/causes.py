@@ -4,7 +4,7 @@ import re
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple, Self
 
-from autograder.grading.marking import CUT_SHORT, GRADERS_FAILED, MOST_FILES
+from autograder.grading.marking import CUT_SHORT, GRADERS_FAILED, MOST_FILES, SUSPICIOUS
 from autograder.grading.other_causes import THIS_PYTHON
 from autograder.record.versions import Version
 
@@ -31,8 +31,9 @@ def cause_in_notebook(problem: str, version: Version, folder: Path) -> Cause:
     A problem that arose while the code ran may quote that code's errors, and code can put a hidden test into
     an error. So the student is told only a name that is in their own work already.
     """
-    if problem.startswith(GRADERS_FAILED):
-        return Cause(problem, GRADERS_FAILED)
+    for told in GRADERS_FAILED, SUSPICIOUS:
+        if problem.startswith(told):
+            return Cause(problem, told)
     was_run = 0 < len(version.work) <= MOST_FILES
     if not was_run or problem in [CUT_SHORT.format(PurePosixPath(name).name) for name in version.work]:
         return Cause.of(problem)

@@ -12,6 +12,7 @@ from traitlets.config import Config
 
 from autograder.course import Course
 from autograder.grading.confinement import confine, require_confinement
+from autograder.grading.hidden_graders import OutdatedGraders
 from autograder.grading.marking import HandedIn, mark_notebook
 from autograder.grading.ordinary.settings import NbgraderSettings, nbgrader_settings
 from autograder.grading.results import Result, ResultCache
@@ -46,6 +47,8 @@ def grade_versions(cache: ResultCache, versions: list[Version], config: Config |
     if warning := NOT_CONFINED.format(assignment, unconfined) if unconfined else confine(course.root).warning:
         print(warning, file=sys.stderr)
     for job, graded in _with_nbgrader(course, jobs, config) if unconfined else _on_every_core(course, jobs):
+        if isinstance(graded, OutdatedGraders):
+            raise graded
         if isinstance(graded, BaseException):
             lesson = released_notebooks(course, assignment)[job.version.notebook]
             graded = lesson, Result(problem=f"grading broke off: {graded}")

@@ -9,7 +9,7 @@ from autograder.grading.graders import Graders
 from autograder.grading.ordinary.lesson import Lesson
 from autograder.grading.ordinary.settings import NbgraderSettings, nbgrader_settings
 from autograder.grading.other_causes import full_disk
-from autograder.grading.points import GraderFault
+from autograder.grading.points import GraderFault, Suspicious
 from autograder.grading.readings import Reading
 from autograder.grading.results import Result
 from autograder.grading.stand_ins import grade_with_stand_ins
@@ -22,6 +22,7 @@ from pegboard.checks.report import Outcome, Report
 
 MOST_FILES = 4  # that may hold one notebook's work
 GRADERS_FAILED = "the graders could not finish, through no fault of the student's"
+SUSPICIOUS = "a person must read this work before it gets a mark"
 CUT_SHORT = "{} is cut short, so some of the work may be lost"
 
 
@@ -55,6 +56,8 @@ def mark_notebook(
             best, problem = _best_of(handin, name, released, found, settings)
         except GraderFault as fault:
             problem = f"{GRADERS_FAILED}: {fault}"
+        except Suspicious as doubt:
+            problem = f"{SUSPICIOUS}, since the code {doubt}"
         notes = _file_notes(handin, name, best.work, found) + best.match.notes(best.choice) + list(best.notes)
         if best.work.cut_short and best.rank() != (0, 0):
             problem = CUT_SHORT.format(best.work.path.name)
@@ -108,8 +111,8 @@ def _best_reading(graders: Graders, work: Work) -> Reading:
 
 
 def _graded(graders: Graders, reading: Reading) -> Reading:
-    subject_for = graders.subjects(reading.match, reading.choice, reading.work.path.parent)
-    return replace(reading, outcomes=grade_with_stand_ins(graders, subject_for))
+    parts = graders.parts(reading.match, reading.choice, reading.work.path.parent)
+    return replace(reading, outcomes=grade_with_stand_ins(graders, parts))
 
 
 def _file_notes(handin: HandedIn, name: str, work: Work, found: list[Work]) -> list[str]:

@@ -151,6 +151,7 @@ def _written(version: PythonVersion) -> str:
 
 def refused_access(said: str, method: Method) -> str | None:
     """Only bubblewrap gives the code a /tmp and sockets of its own, so there the same code may be right."""
-    if method in (Method.LANDLOCK, Method.ACCOUNT) and "PermissionError" in said:
+    # Landlock's first version refuses to move a file to another folder, as if that were on another disk.
+    if method in (Method.LANDLOCK, Method.ACCOUNT) and re.search("PermissionError|cross-device link", said):
         return f"confinement by {method} refused the code a file or a socket: grade it under bubblewrap"
     return None

@@ -21,6 +21,8 @@ class Reading:
     outcomes: dict[str, list[Outcome]]
     executed: list[Cell] | None = None  # for an ordinary assignment, the cells with their new outputs
     notes: tuple[str, ...] = ()  # repairs that the match does not know of
+    doubts: tuple[str, ...] = ()  # what the guard noticed
+    problem: str | None = None  # why the lost points may not be the student's fault
 
     def lost(self) -> float:
         return sum(each.points or 0 for found in self.outcomes.values() for each in found if not each.passed)
@@ -36,7 +38,8 @@ class Reading:
         messages += [f"{each['ename']}: {each['evalue']}" for each in errors_in(self.executed or [])]
         said = "\n".join(messages)
         return (
-            full_disk(said)
+            self.problem
+            or full_disk(said)
             or newer_python(self.work, self.choice.values(), said)
             or missing_here(name, self.executed or [])
             or missing_file(said, tests)

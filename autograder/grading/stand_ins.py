@@ -12,17 +12,12 @@ import marshal
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from autograder.grading.graders import Graders, run_graders
-from autograder.grading.module_source import is_future_import
+from autograder.grading.graders import Graders
 from autograder.grading.points import GraderFault
-from autograder.grading.subjects import Part, SubjectFor
+from autograder.grading.subjects import Parts
 from autograder.notebooks.cells import Cell, answer_name, grade_id, is_test, role
 from pegboard.checks.report import Outcome
-from pegboard.checks.subject import Subject
 from pegboard.running.graded_code import DEFINITIONS, graded_code, readable
-from pegboard.running.program import Program
-
-MODULE = "_staff_answers"
 
 
 @dataclass
@@ -47,18 +42,18 @@ def exercises_in(released: list[Cell]) -> list[Exercise]:
     return [exercise for exercise in found if exercise.points]
 
 
-def grade_with_stand_ins(graders: Graders, subject_for: SubjectFor) -> dict[str, list[Outcome]]:
+def grade_with_stand_ins(graders: Graders, parts: Parts) -> dict[str, list[Outcome]]:
     """The outcomes for each test cell."""
-    released, seed = graders.released["cells"], graders.seed
-    points = {grade_id(cell): role(cell)["points"] for cell in released if is_test(cell)}
-    outcomes = run_graders(graders, subject_for, seed, points) if points else {}
+    outcomes = graders.outcomes(parts, graders.points) if graders.points else {}
     failed: list[str] = []  # the names in the exercises that have lost points so far
-    for exercise in exercises_in(released):
+    for exercise in exercises_in(graders.released["cells"]):
         lost_points = any(_lost(outcomes[cell]) for cell in exercise.points)
-        used = _names_used(exercise, subject_for, failed) if lost_points and failed else []
+        used = _names_used(exercise, parts, failed) if lost_points and failed else []
         if used:
-            assisted = _with_stand_ins(subject_for, used, _staff_module(graders.solved, exercise, used))
-            again = run_graders(graders, assisted, seed, points, only=exercise.points.keys())
+            module = _staff_module(graders.solved, exercise, used)
+            again = graders.outcomes(
+                replace(parts, replaced=tuple(used), staff_module=module), exercise.points
+            )
             note = (
                 f"Graded with the staff's {', '.join(used)} in place of yours, so that a mistake costs once."
             )
@@ -74,12 +69,12 @@ def _lost(outcomes: list[Outcome]) -> float:
     return sum(each.points or 0 for each in outcomes if not each.passed)
 
 
-def _names_used(exercise: Exercise, subject_for: SubjectFor, names: list[str]) -> list[str]:
+def _names_used(exercise: Exercise, parts: Parts, names: list[str]) -> list[str]:
     """Which of the names the student's code for this exercise uses, directly or through other code."""
     read: set[str] = set()
     for name in exercise.names:
         try:
-            program = subject_for(name).program
+            program = parts.program(name, min(exercise.points))
         except ValueError:  # the student's notebook does not define it
             continue
         read.update(*(statement.reads for statement in readable(program.source)))
@@ -101,22 +96,3 @@ def _staff_module(solved: Path, exercise: Exercise, names: list[str]) -> bytes:
     source = graded_code([*sources, ""], len(sources), names, len(sources))
     code = compile(source, "<staff>", "exec", dont_inherit=True)
     return importlib.util.MAGIC_NUMBER + bytes(12) + marshal.dumps(code)  # 12 bytes of unused flags and dates
-
-
-def _with_stand_ins(subject_for: SubjectFor, names: list[str], module: bytes) -> SubjectFor:
-    def assisted(part: Part) -> Subject:
-        own = subject_for(part)
-        return Subject(_replaced(own.program, names, module), own.seed, own.sandbox, own.cpu, own.elapsed)
-
-    return assisted
-
-
-def _replaced(program: Program, names: list[str], module: bytes) -> Program:
-    """The program with the staff's definitions of the names. Those live in a module of their own."""
-    if not program.from_cells:  # the answer has a syntax error, which the student should be told of
-        return program
-    kept = [each for each in readable(program.source) if each.binds.isdisjoint(names)]
-    lines = [each.text for each in kept]
-    lines.insert(sum(map(is_future_import, kept)), f"from {MODULE} import {', '.join(names)}")
-    source = "\n".join(lines)
-    return replace(program, source=source, files={**program.files, f"{MODULE}.pyc": module})

@@ -19,6 +19,8 @@ MOST_SHOWN = 20_000  # characters of one saved output
 MOST_HTML = 5_000_000  # which may hold pictures
 MOST_OUTPUTS = 50  # of one cell
 IMAGES = ("image/png", "image/jpeg", "image/gif")
+# As Jupyter, VS Code, Spyder, PyCharm and Databricks write them
+CELL_MARKER = re.compile(r"^# *(?:In ?\[.*\]:?|%%.*|<(?:code|markdown)cell>|COMMAND -+) *$", re.MULTILINE)
 COLAB_TEXT_CELL = re.compile(r'(?:\A|(?<=\n))"""(.*?)"""$', re.DOTALL | re.MULTILINE)
 
 
@@ -65,10 +67,7 @@ def _script_cells(text: str) -> list[Cell]:
         # Colab writes each text cell as a string, and escapes nothing. A backslash can spoil the whole file.
         parts = enumerate(COLAB_TEXT_CELL.split(text))
         return [new_cell("markdown" if index % 2 else "code", part.strip("\n")) for index, part in parts]
-    return [
-        new_cell("code", part.strip("\n"))
-        for part in re.split(r"^# (?:In\[.*\]:|%%.*)$", text, flags=re.MULTILINE)
-    ]
+    return [new_cell("code", part.strip("\n")) for part in CELL_MARKER.split(text)]
 
 
 def _python_version(notebook: dict[str, Any]) -> tuple[int, int] | None:

@@ -1,19 +1,13 @@
 """Matches a student's cells with the released notebook's, whatever has been done to them."""
 
-import ast
 import copy
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import dataclass
 
-from autograder.notebooks.cells import Cell, Notebook, answer_name, grade_id, is_answer, is_test, new_cell
+from autograder.notebooks.cells import Cell, Notebook, answer_name, grade_id, is_answer, new_cell
 from autograder.notebooks.finding import looks_like_answer
-from pegboard.games.variants import with_variant
-from pegboard.given import BASELINES
-from pegboard.running.graded_code import IMPORTS, Statement, defines, readable
-from pegboard.running.program import Program, from_cells
+from pegboard.running.graded_code import defines, forms_in, readable
 
 MOST_VERSIONS = 3  # of one answer
-JOINED = 5  # this many of the lesson's statements in an answer show that cells were joined
 
 Choice = dict[str, int]  # for each answer cell's id, the index of the student's cell that stands for it
 
@@ -46,27 +40,32 @@ class Match:
         )
 
     def versions(self, answer: Cell) -> list[int]:
-        """The cells that may be this answer, the likeliest first."""
+        """The cells that may be this answer, the likeliest first. The lesson's own code is not."""
         name, copies = answer_name(answer), self.copies(answer)[::-1]
         written = [index for index in copies if not _same(self.cells[index], answer)]
         if not name:
             return (written or self.written_beside(answer) or self._places(answer))[:1]
+        working = [index for index in written if defines(self.cells[index]["source"], name)]
+        # Another answer's cell may stand in for an empty one, unless two exercises ask for the same name.
+        taken = {grade_id(cell) for cell in self.answers() if working or answer_name(cell) == name}
         others = [
             index
             for index, cell in reversed(list(enumerate(self.cells)))
-            if index not in copies and not _same(cell, answer)
+            if index not in copies
+            and name in cell["source"]
+            and grade_id(cell) not in taken
+            and self._is_new(index)
         ]
-        own = written + [index for index in others if self._is_new(index)]
-        working = [index for index in own if defines(self.cells[index]["source"], name)]
+        working += [index for index in others if self._defines_anew(index, name)]
         broken = [
             index
             for index in others
-            if self._is_code(index) and looks_like_answer(self.cells[index]["source"], name)
+            if self._is_code(index) and not readable(source := self.cells[index]["source"])
+            if looks_like_answer(source, name)
         ]
         distinct = {self.cells[index]["source"]: index for index in reversed(working)}
-        return (
-            [index for index in working if index in distinct.values()] or (written or broken or copies)[:1]
-        )[:MOST_VERSIONS]
+        found = [index for index in working if index in distinct.values()]
+        return (found or (written or broken or copies)[:1])[:MOST_VERSIONS]
 
     def likeliest(self) -> Choice:
         return {grade_id(answer): found[0] for answer in self.answers() if (found := self.versions(answer))}
@@ -85,33 +84,6 @@ class Match:
     def is_blank(self, answer: Cell, choice: Choice) -> bool:
         index = choice.get(grade_id(answer))
         return index is None or _same(self.cells[index], answer) or not self.cells[index]["source"].strip()
-
-    def program(self, name: str, choice: Choice, folder: Path, given: Path) -> Program:
-        """The graded code for a class or function. A ValueError says why there is none.
-
-        Its files come from the student's `folder`, but baselines.py and variant.json come from the
-        released one, `given`.
-        """
-        answer = next(
-            (choice.get(grade_id(cell)) for cell in self.answers() if answer_name(cell) == name), None
-        )
-        stubs = [cell for cell in self.answers() if cell["cell_type"] == "code"]
-        sources = [
-            cell["source"]
-            if index in choice.values()
-            or (self._is_code(index) and not any(_same(cell, stub) for stub in stubs))
-            else ""
-            for index, cell in enumerate(self.cells)
-        ]
-        tests = [index for cell in self.given() if is_test(cell) for index in self.copies(cell)]
-        checked_at = min((index for index in tests if index > (answer or 0)), default=len(sources))
-        lesson = ""
-        if answer is not None:
-            lesson, sources[answer] = self._lesson_and_own(sources[answer])
-        cells = [lesson, *sources, self._given_imports()]
-        program = from_cells(cells, name, folder, None if answer is None else answer + 1, checked_at + 1)
-        original = {path.name: path.read_bytes() for path in given.glob(BASELINES)}
-        return with_variant(replace(program, files={**program.files, **original}), given)
 
     def notes(self, choice: Choice) -> list[str]:
         """What had to be repaired, in words for the student."""
@@ -191,24 +163,12 @@ class Match:
             if index < len(self.cells) and (self._is_new(index) or _same(self.cells[index], answer))
         ]
 
-    def _given_imports(self) -> str:
-        """The lesson's own imports serve even if their cell was deleted."""
-        found = [each for cell in self.given() for each in _statements(cell, having="import")]
-        return "\n".join(each.text for each in found if isinstance(each.node, IMPORTS))
-
-    def _lesson_and_own(self, source: str) -> tuple[str, str]:
-        """An export can join the whole notebook into one cell. The lesson's code is not the answer."""
-        given = [each for cell in self.given() if not is_answer(cell) for each in _statements(cell)]
-        known, found = {ast.dump(each.node) for each in given}, _statements(new_cell("code", source))
-        lesson = [each for each in found if ast.dump(each.node) in known]
-        if sum(not isinstance(each.node, IMPORTS) for each in lesson) < JOINED:
-            return "", source
-        own = [each for each in found if each not in lesson]
-        return "\n".join(each.text for each in lesson), "\n".join(each.text for each in own)
-
-
-def _statements(cell: Cell, having: str = "") -> list[Statement]:
-    return readable(cell["source"]) if cell["cell_type"] == "code" and having in cell["source"] else []
+    def _defines_anew(self, index: int, name: str) -> bool:
+        """Whether a cell has a definition of this name that is not one of the lesson's own."""
+        source = self.cells[index]["source"]
+        found = [each.form for each in readable(source) if name in each.binds] if name in source else []
+        lesson = [cell["source"] for cell in self.given() if not is_answer(cell) and name in cell["source"]]
+        return len(found) > 1 or bool(set(found) - forms_in(lesson))
 
 
 def _same(cell: Cell, other: Cell) -> bool:

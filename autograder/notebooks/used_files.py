@@ -4,8 +4,7 @@ import re
 from pathlib import Path
 
 from autograder.notebooks.reading import Work
-
-LISTS_A_FOLDER = re.compile(r"\b(listdir|scandir|iterdir|r?glob|walk)\(")
+from pegboard.running.files import is_named
 
 
 def used_files(works: list[Work], others: list[Path], folder: Path) -> list[Path]:
@@ -30,15 +29,10 @@ def used_files(works: list[Work], others: list[Path], folder: Path) -> list[Path
 
 
 def _is_named(path: Path, homes: set[Path], source: str, words: set[str]) -> bool:
-    if path.name in source:
+    if path.name in source or is_named(path, source):
         return True
     if path.suffix == ".ipynb":
-        return bool(re.search(rf"(import|from|%run) [\w./]*{re.escape(path.stem)}\b", source))
-    in_named_folder = path.parent not in homes and path.parent.name in words
-    if path.suffix == ".py":
-        return path.stem in words or in_named_folder
-    # Code may build a data file's name from parts, as in f"{chooser.name}.json".
-    built = any(
-        f"{part}{quote}" in source for part in (path.stem, path.suffix or path.name) for quote in "'\""
+        return False
+    return (path.parent not in homes and path.parent.name in words) or (
+        path.suffix == ".py" and path.stem in words
     )
-    return built or in_named_folder or bool(LISTS_A_FOLDER.search(source))

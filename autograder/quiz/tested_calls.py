@@ -46,7 +46,8 @@ def _reports_of(conversation: Conversation, names: tuple[str, ...]) -> list[list
         return []
     program = conversation.program
     spying = f"\n__import__('autograder.quiz.child.spy', fromlist=['start']).start({names!r})\n"
-    program = replace(program, source=program.source + spying, files={**program.files, **child_files()})
+    files = {**program.files, **child_files()}
+    program = replace(program, source=program.source + spying, files=files, from_cells=True)
     printed = []
     with Child(program, conversation.sandbox) as child:
         child.request(["run_afresh", {"seed": 0}], SECONDS, SECONDS)

@@ -4,7 +4,7 @@ import math
 import sys
 import time
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from pegboard.choosers import Chooser
@@ -111,13 +111,34 @@ class Referee:
         self.printed = False
 
     def series(self, secrets: Iterable[Sequence[int]]) -> Iterator[Game]:
-        """Each game, as soon as it ends."""
+        """Each game, as soon as it ends.
+
+        A notebook's player that loses gets one try with all its cells run. If that goes better, it
+        plays on so.
+        """
         codes = self._checked(list(secrets), "secret")
+        games, has_won, can_retry = self._games(self.program, codes, 0), False, bool(self.program.fallback)
+        try:
+            for number in range(len(codes)):
+                game = next(games)
+                # A player that has won before and now passes a limit is slow, and lacks no cell.
+                if can_retry and not game.solved and not (game.overran and has_won):
+                    can_retry, others = False, self._games(self.program.second_try(), codes, number)
+                    again = next(others)
+                    if again.solved or (again.guesses and not game.guesses):
+                        game, games, others = again, others, games
+                    others.close()
+                has_won = has_won or game.solved
+                yield game
+        finally:
+            games.close()
+
+    def _games(self, program: Program, codes: list[Code], first: int) -> Generator[Game, None, None]:
         child = None
         try:
-            for number, secret in enumerate(codes):
+            for number, secret in enumerate(codes[first:], start=first):
                 if child is None or not child.alive:
-                    child = Child(self.program, self.sandbox)
+                    child = Child(program, self.sandbox)
                     try:
                         self._prepare(child, len(secret))
                     except Stopped as stop:

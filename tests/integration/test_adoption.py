@@ -7,11 +7,14 @@ import subprocess
 import sys
 import textwrap
 
+import pytest
+
 from autograder.authoring.building import build
 from autograder.authoring.handout import write_handout
 from autograder.commands.collect import collect
 from autograder.commands.grade import grade
-from autograder.course import Course
+from autograder.commands.upgrade import upgrade
+from autograder.course import Course, UserError
 from autograder.demo import made_up
 from autograder.hidden_choosers import changed_samples
 from autograder.tournament.event import Event
@@ -47,11 +50,15 @@ def test_a_course_stored_in_format_1_opens_whole(tmp_path):
     assert marks("01-games") == {"student-02": 85, "student-07": 76.5}
     made_up.write_download(course, "01-games", {"student-07": {}}, tmp_path / "again")
     assert "1 unchanged" in collect(course, "01-games", tmp_path / "again")[0]
-    assert grade(course, "01-games", force=True)[1], "the course's own graders run on today's engine"
+    with pytest.raises(UserError, match="Run `pegboard upgrade --graded 01-games`"):
+        grade(course, "01-games", force=True)
     assert marks("01-games") == {"student-02": 85, "student-07": 76.5}
     assert "Clear names." in (
         course.folder("feedback", "student-02", "01-games") / "mastermind.html"
     ).read_text("utf-8")
+
+    assert upgrade(course, graded=["01-games"])[1] and grade(course, "01-games")[1]
+    assert marks("01-games") == {"student-02": 85, "student-07": 76.5}
 
     final = Event("final", course=course)
     assert final.standings().overall == {"Red Pegs": 1, "Blue Pegs": 2}

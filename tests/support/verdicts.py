@@ -8,7 +8,7 @@ import re
 from contextlib import ExitStack
 from unittest.mock import patch
 
-from autograder.grading import graders, stand_ins
+from autograder.grading.graders import Graders
 from classroom import ROOT, feedback, lost, mark, notebook, solved
 from pegboard.checks import SEED, self_check
 from pegboard.checks.subject import Subject
@@ -35,16 +35,18 @@ def graded(course, name, answers=None, just=None):
     """What `mark` gives, without grading any exercise's code a second time. `just` skips all other cells."""
     works = {cell_id: work for cell_id, _, work in self_check_cells(name)}
 
-    def run_graders(path, subject_for, seed, points, only=None):
-        cells = [just] if just else only or points
-        programs = {work: subject_for(work).program for work in {works[cell] for cell in cells}}
-        keys = {cell: (seed, cell, fingerprint(programs[works[cell]])) for cell in cells}
-        if new := [cell for cell, key in keys.items() if key not in _graded]:
-            found = graders.run_graders(path, subject_for, seed, points, new)
-            _graded.update({keys[cell]: found[cell] for cell in new})
-        return {cell: _graded[keys[cell]] if cell in keys else [] for cell in only or points}
+    real_outcomes = Graders.outcomes
 
-    with patch.object(stand_ins, "run_graders", run_graders):
+    def outcomes(graders, parts, asked):
+        cells = [just] if just else asked
+        programs = {work: parts.program(work) for work in {works[cell] for cell in cells}}
+        keys = {cell: (graders.seed, cell, fingerprint(programs[works[cell]])) for cell in cells}
+        if new := [cell for cell, key in keys.items() if key not in _graded]:
+            found = real_outcomes(graders, parts, new)
+            _graded.update({keys[cell]: found[cell] for cell in new})
+        return {cell: _graded[keys[cell]] if cell in keys else [] for cell in asked}
+
+    with patch.object(Graders, "outcomes", outcomes):
         return mark(course, name, answers)
 
 

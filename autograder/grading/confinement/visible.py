@@ -11,12 +11,11 @@ from pegboard.running.child import LIBRARY
 
 SYSTEM = [Path("/", name) for name in ("usr", "bin", "lib", "lib64")]
 SYSTEM += [Path("/etc", name) for name in ("alternatives", "ld.so.cache", "fonts")]
+PARTS_OF_PYTHON = ("bin", "lib", "lib64", "share")
 
 
 def shown_paths() -> set[Path]:
-    python = [
-        Path(prefix, part) for prefix in (sys.prefix, sys.base_prefix) for part in ("bin", "lib", "lib64")
-    ]
+    python = [Path(prefix, part) for prefix in (sys.prefix, sys.base_prefix) for part in PARTS_OF_PYTHON]
     python += [Path(sys.prefix, "pyvenv.cfg"), *_links_to(Path(sys.executable))]
     python += [Path(site.getusersitepackages())] if site.ENABLE_USER_SITE else []
     return {path for path in (*SYSTEM, *python, LIBRARY) if path.exists()}

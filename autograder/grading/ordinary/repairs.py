@@ -49,12 +49,14 @@ class Repaired:
         ]
         return Match(marked, self.match.released).rebuilt(self.choice)
 
-    def orders(self) -> list[list[int]]:
+    def orders(self, giveaways: dict[str, int]) -> list[list[int]]:
         """Orders in which to run the code among `cells`, the student's own first.
 
         If nbgrader's cells were moved or lost, the lesson's order is tried too, and then the tests last.
+        `giveaways` are the lesson's own answers, with their places in it. No repair moves one above a test.
         """
         cells, lesson = self.cells, [name for cell in self.match.given() if (name := grade_id(cell))]
+        places = {grade_id(cell): index for index, cell in enumerate(self.match.given())}
         own = [at for at, cell in enumerate(cells) if cell["cell_type"] == "code" and LEFT_OUT not in cell]
         in_place = all(
             grade_id(self.match.cells[index]) == name for name, index in self.choice.items()
@@ -64,15 +66,21 @@ class Repaired:
         if in_place and lesson == [name for cell in cells if (name := grade_id(cell))]:
             return [own]
 
+        def giveaway_at(index: int) -> int | None:
+            found = [] if is_answer(cells[index]) else readable(cells[index]["source"])
+            return max((giveaways[each.form] for each in found if each.form in giveaways), default=None)
+
         def place_in_lesson(index: int) -> int:
             """A cell of the student's own moves with the next of nbgrader's."""
-            following = (lesson.index(name) for cell in cells[index:] if (name := grade_id(cell)))
-            return next(following, len(lesson))
+            following = (places[name] for cell in cells[index:] if (name := grade_id(cell)))
+            return giveaway_at(index) or next(following, len(self.match.given()))
 
         as_lesson = sorted(own, key=place_in_lesson)
-        tests_last = [at for at in own if not is_test(cells[at])] + [
-            at for at in as_lesson if is_test(cells[at])
-        ]
+        last = [at for at in as_lesson if is_test(cells[at]) or giveaway_at(at)]
+        tests_last = [at for at in own if at not in last] + last
+        lost = {name for name in lesson if all(grade_id(cell) != name for cell in self.match.cells)}
+        if lost and any(map(giveaway_at, own)):  # a test cell that was put back may have landed below one
+            own = as_lesson
         return [list(order) for order in dict.fromkeys(map(tuple, [own, as_lesson, tests_last]))]
 
     def _spare(self) -> set[int]:

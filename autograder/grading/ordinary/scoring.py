@@ -1,36 +1,40 @@
 """nbgrader's rule for the points of a test cell, and what a student is told about it."""
 
 import re
+from dataclasses import replace
 from textwrap import indent
 from typing import Any
 
+from autograder.grading.in_child.verdicts import Verdict
 from autograder.grading.points import GraderFault
 from autograder.notebooks.cells import Cell, grade_id, role
-from pegboard.checks.report import Outcome
 
 Output = dict[str, Any]
 
 STOPPED = "Stopped"  # the name of the error in a cell that passed a limit
 LACKING = ("ModuleNotFoundError", "FileNotFoundError")
+NUMPY_NUMBER = re.compile(r"\A(?:np\.\w+|array)\('?([^',()]+)'?(?:, dtype=\w+)?\)\Z")  # as NumPy 2 writes one
 OFFLINE = re.compile("Network is unreachable|failure in name resolution|Name or service not known")
 
 
-def outcomes_of(test: Cell, label: str, has_hidden_tests: bool, ignored_stderr: str) -> list[Outcome]:
+def verdict_of(test: Cell, label: str, has_hidden_tests: bool, ignored_stderr: str) -> Verdict:
     """A test cell gets its points unless it raises an error, writes to stderr, or ends in a lower number."""
     name, worth = grade_id(test), role(test)["points"]
+    verdict = Verdict(name, label, name, weight=1)
     for output in test["outputs"]:
         if output["output_type"] == "error" or _is_complaint(output, ignored_stderr):
-            return [Outcome(label, False, _why(test, output, has_hidden_tests), worth, name)]
+            return replace(verdict, message=_why(test, output, has_hidden_tests))
         if output["output_type"] == "execute_result":
             earned = _partial_credit(output, worth)
             if earned > worth + 1e-9:
                 raise GraderFault(f"the test cell {name} gave {earned:g} points, but is worth {worth:g}")
             if earned < worth:
                 message = f"The tests in this cell gave {earned:g} of its {worth:g} points."
-                lost = Outcome(label, False, message + _printed(test, has_hidden_tests), worth - earned, name)
-                return [Outcome(f"{label}, in part", True, "", earned, name), lost] if earned else [lost]
+                return replace(
+                    verdict, share=earned / worth, message=message + _printed(test, has_hidden_tests)
+                )
             break
-    return [Outcome(label, True, "", worth, name)]
+    return replace(verdict, share=1)
 
 
 def errors_in(cells: list[Cell]) -> list[Output]:
@@ -57,7 +61,7 @@ def _is_complaint(output: Output, ignored: str) -> bool:
 
 def _partial_credit(result: Output, worth: float) -> float:
     try:
-        number = float(result["data"].get("text/plain", ""))
+        number = float(NUMPY_NUMBER.sub(r"\1", result["data"].get("text/plain", "")))
     except ValueError:
         return worth
     return number if number >= 0 else worth

@@ -5,16 +5,16 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
-from autograder.grading.student.remote import Handle, Raised, Remote, exception, exception_class
-from autograder.grading.student.sending import Name, Unsendable, pickled
+from autograder.grading.student.raised import FEEDBACK, exception, exception_class, feedback_of
+from autograder.grading.student.remote import Handle, Remote, is_remote, proxy_class
 from autograder.grading.student.showing import shown_value
 from pegboard.checks.expectations import CheckFailed
 from pegboard.checks.subject import Subject
-from pegboard.games.terminal import LOAD_FACTOR
-from pegboard.running.call_session import MOST_SENT
-from pegboard.running.child import UNREADABLE_MESSAGE, Child, Stopped
+from pegboard.running.calls import MOST_SENT, Unsendable, call_message, is_installed, pickled
+from pegboard.running.child import UNREADABLE_MESSAGE, Child, Stopped, cell_limit, load_limits
 from pegboard.running.values import BASES, Decoder, mutable_parts, overwrite
 
 MOST_STEPS = 100_000  # messages to the student's process in one test
@@ -49,15 +49,20 @@ class Process:
 
     def __init__(self, work: Subject, usage: Callable[[], Usage]) -> None:
         self._work, self._usage = work, usage
+        self.is_notebook = bool(work.program.notebook)
         self.child = Child(work.program, work.sandbox)
-        self.child.request(["serve_calls", {}], LOAD_FACTOR * work.cpu, 2 * work.elapsed)
         self._objects: dict[int, Remote] = {}
         self._callbacks: list[Callable[..., object]] = []
-        self._libraries = {"builtins"}
+        self._libraries = {"builtins", call_message.__module__}  # that the child has loaded
+        self._needed: set[str] = set()  # by the values that are being sent
 
     def load(self) -> None:
         """Run the work's statements afresh. Raises Stopped."""
-        self.step(["load", {"seed": "0"}], is_loading=True)
+        self.step(self.loading("run_afresh", "0"), is_loading=True)
+
+    def loading(self, action: str, seed: str) -> object:
+        """The message for a request that runs the work's statements."""
+        return [action, {"seed": seed, "cell_cpu": cell_limit(self._work.cpu)}]
 
     def call(
         self, function: object, arguments: Sequence[object], keywords: Mapping[str, object], shown: str
@@ -69,8 +74,9 @@ class Process:
                 raise Stopped("tampering", UNREADABLE_MESSAGE)
         except Stopped as stop:
             raise CheckFailed(f"{shown}\n{stop}".strip()) from None
-        except Raised as error:
-            error.feedback = f"{shown}\n{error.feedback}".strip()
+        except (Exception, SystemExit) as error:
+            if feedback := feedback_of(error):
+                vars(error)[FEEDBACK] = f"{shown}\n{feedback}".strip()
             raise
         if shown:
             self._usage().last_call = f"{shown} gave {shown_value(result)}"
@@ -85,16 +91,21 @@ class Process:
     ) -> tuple[object, list[object]]:
         """The message that asks for a call, and the parts of its arguments that it may change."""
         mutable = mutable_parts((*arguments, *keywords.values()))
-        text = self._pickled((function, arguments, keywords, mutable))
-        return ["call", {"request": text, "has_keyboard": has_keyboard}], mutable
+        message = call_message(
+            function, arguments, keywords, mutable, self._reference, has_keyboard=has_keyboard
+        )
+        self._import_libraries()
+        return message, mutable
 
     def step(self, message: object, mutable: Sequence[object] = (), is_loading: bool = False) -> Any:
-        """Send a message, and serve the child until it is done or WAITING. May raise Stopped or Raised."""
+        """Send a message, and serve the child until it is done or WAITING. Raises Stopped or its error."""
         while True:
             outcome, text = self._exchange(message, is_loading)
             if outcome == "ask":
                 return WAITING
-            if outcome in ("not sent", "not received"):
+            if outcome == "nothing":
+                return None
+            if outcome == "not sent":
                 self.child.close()  # it may be in the middle of a call
                 raise Unsendable(f"a value can't be sent between the test and the code: {text[1:-1]:.200}")
             if outcome != "callback":
@@ -105,7 +116,9 @@ class Process:
         if not self.child.alive:
             raise Stopped("exit", "This could not be tried, since your code had been stopped.")
         work, usage, pieces = self._work, self._usage(), []
-        cpu, elapsed = (LOAD_FACTOR * work.cpu, 2 * work.elapsed) if is_loading else (work.cpu, work.elapsed)
+        cpu, elapsed = (
+            load_limits(work.program, work.cpu, work.elapsed) if is_loading else (work.cpu, work.elapsed)
+        )
         while True:
             try:
                 usage.check(work.elapsed)
@@ -123,6 +136,8 @@ class Process:
             match reply:
                 case "ask", _:
                     return "ask", ""
+                case "done", None:
+                    return "nothing", ""
                 case "piece", str(text):
                     usage.received += len(text)
                     pieces.append(text)
@@ -144,9 +159,9 @@ class Process:
             if outcome == "returned":
                 return value
             error, feedback = value
-            error.feedback = f"{feedback:.2000}"
-            if not isinstance(error, Raised):
+            if not isinstance(error, Exception | SystemExit) or is_remote(error):
                 raise TypeError("that is no exception")
+            vars(error)[FEEDBACK] = f"{feedback:.2000}" or type(error).__name__
         except Exception as fault:
             raise Unsendable(f"a result can't be sent to the test: {fault!s:.200}") from None
         raise error
@@ -159,11 +174,13 @@ class Process:
                 raise TypeError("that is no function of the test's")
             try:
                 ending = "returned", function(*arguments, **keywords)
-            except (AssertionError, Raised, Unsendable):
-                raise
             except Exception as error:
+                if isinstance(error, AssertionError | Unsendable) or feedback_of(error):
+                    raise
                 ending = "raised", error
-            return self._pickled(ending)
+            reply = pickled(ending, self._reference)
+            self._import_libraries()
+            return reply
         except BaseException:
             self.child.close()  # it is in the middle of a call
             raise
@@ -177,32 +194,40 @@ class Process:
         }
         return Decoder(known, builders).decode(json.loads(text))
 
-    def _remote(self, number: int, kind: str, base: type | None) -> Remote:
+    def _remote(self, number: int, label: str, kind: str, base: type | None, *protocols: str) -> Remote:
         if number not in self._objects:
-            self._objects[number] = Remote(
-                Handle(self, number, f"{kind:.100}", base if base in BASES else None)
-            )
+            handle = Handle(self, number, f"{label:.100}", base if base in BASES else None)
+            self._objects[number] = proxy_class(f"{kind:.100}", protocols)(handle)
         return self._objects[number]
 
-    def _pickled(self, value: object) -> str:
-        text, libraries = pickled(value, self._reference)
-        if new := libraries - self._libraries:
+    def _import_libraries(self) -> None:
+        if new := self._needed - self._libraries:
             self._libraries |= new
-            self.step(["import_libraries", {"names": sorted(new)}], is_loading=True)
-        return text
+            try:
+                self.step(["import_libraries", {"names": sorted(new)}], is_loading=True)
+            except Stopped as stop:
+                self.child.close()  # it may be in the middle of a call
+                raise Unsendable(f"a value can't be sent between the test and the code: {stop}") from None
 
-    def _reference(self, part: Any) -> tuple[str, object]:
-        if type(part) is Name:
-            return "name", part.name
-        if type(part) is not Remote:
+    def _reference(self, part: Any) -> tuple[str, int] | None:
+        """The student's objects are there already. The grader's functions stay here, and are called back."""
+        if is_remote(part):
+            if part._handle_.process is not self:
+                raise Unsendable(
+                    "an object of the code's was lost, because its process had to be started again"
+                )
+            return "object", part._handle_.number
+        if not callable(part) or isinstance(part, partial):
+            return None
+        if is_installed(part):
+            self._needed.add(part.__module__)
+        elif not isinstance(part, type):
             self._callbacks.append(part)
             return "callback", len(self._callbacks) - 1
-        if part._handle_.process is not self:
-            raise Unsendable("an object of the code's was lost, because its process had to be started again")
-        return "object", part._handle_.number
+        return None
 
     def break_off(self) -> None:
         """End a call that waits for input. Code that catches the signal and asks again ends its process."""
-        with suppress(Stopped, Raised, Unsendable):
+        with suppress(Exception, SystemExit):
             if self.step(["typed", None]) is WAITING:
                 self.child.close()

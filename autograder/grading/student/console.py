@@ -7,7 +7,7 @@ from textwrap import dedent
 from typing import NoReturn
 
 from autograder.grading.student.connection import WAITING, Process
-from autograder.grading.student.remote import Raised
+from autograder.grading.student.raised import feedback_of
 from pegboard.checks.expectations import CheckFailed
 from pegboard.games.hints import EXTRA_SPACES, MISSING_F, has_placeholder
 from pegboard.games.transcripts import SHOWN_WIDTH, side_by_side
@@ -21,14 +21,21 @@ SHOWN_LINES = 20
 class Console:
     """One run of a program. It has always gone on until it wants a line of input, or has ended."""
 
-    def __init__(self, process: Process, shown: str, message: object, mutable: Sequence[object] = ()) -> None:
+    def __init__(
+        self,
+        process: Process,
+        shown: str,
+        message: object,
+        mutable: Sequence[object] = (),
+        is_loading: bool = False,
+    ) -> None:
         self.output = ""  # what it printed since the last line was typed, its prompt included
         self.waiting = False  # for a line of input
         self.returned: object = None
         self._process, self._shown, self._mutable = process, shown, mutable
         self._earlier = ""  # all that was printed and typed before `output`
         process.child.printed()
-        self._step(message)
+        self._step(message, is_loading)
 
     def type(self, line: object) -> str:
         """Type a line and press Enter. Returns what the program prints next."""
@@ -66,16 +73,18 @@ class Console:
             self.waiting = False
             self._process.break_off()
 
-    def _step(self, message: object) -> None:
+    def _step(self, message: object, is_loading: bool = False) -> None:
         self.waiting, fault = False, None
         try:
-            result = self._process.step(message, self._mutable)
+            result = self._process.step(message, self._mutable, is_loading)
             self.waiting = result is WAITING
             self.returned = None if self.waiting else result
         except Stopped as stop:
             fault = str(stop)
-        except Raised as error:
-            fault = None if isinstance(error, SystemExit) else error.feedback
+        except (Exception, SystemExit) as error:
+            if not feedback_of(error):
+                raise
+            fault = None if isinstance(error, SystemExit) else feedback_of(error)
         self.output = self._process.child.printed().replace("\r\n", "\n")
         if fault:
             self.fail(fault)

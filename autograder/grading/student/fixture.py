@@ -6,13 +6,12 @@ from typing import Any
 
 from autograder.grading.student.connection import Process, Usage
 from autograder.grading.student.console import Console
-from autograder.grading.student.remote import Remote
-from autograder.grading.student.sending import Name
+from autograder.grading.student.remote import is_remote
 from autograder.grading.student.showing import shown_call
 from autograder.grading.subjects import Answers, Part, SubjectFor
 from pegboard.checks.expectations import CheckFailed
 from pegboard.checks.subject import Subject
-from pegboard.running.call_session import itself
+from pegboard.running.calls import Name, itself
 from pegboard.running.child import Stopped
 
 
@@ -26,7 +25,7 @@ class Student(ExitStack):
         self._processes: dict[Part, Process] = {}
         self._unloadable: dict[Part, Stopped] = {}
         self._console: Console | None = None
-        self.begin_test(keep_types=False)
+        self.begin_test()
 
     def __call__(self, name: str) -> "Named":
         """The student's function, class or variable of this name."""
@@ -34,14 +33,14 @@ class Student(ExitStack):
             self._named[name] = self.enter_context(Named(self._subject(name), self))
         return self._named[name]
 
-    def console(self, function: "str | Remote", /, *arguments: object, **keywords: object) -> Console:
+    def console(self, function: Any, /, *arguments: object, **keywords: object) -> Console:
         """Start a function that prints or reads input. Give its name, or a method of the student's object."""
         self._stop_console()
-        if type(function) is Remote:
+        if is_remote(function):
             process, label = function._handle_.process, function._handle_.label
         else:
             process, label = self.process_for(str(function)), str(function)
-        target = function if type(function) is Remote else Name(label)
+        target = function if is_remote(function) else Name(label)
         request = process.request(target, arguments, keywords, has_keyboard=True)
         self._console = Console(process, shown_call(label, arguments, keywords), *request)
         return self._console
@@ -49,19 +48,19 @@ class Student(ExitStack):
     def script(self, cell: str | None = None) -> Console:
         """Start the answer cell with this id as a program, or else all the answer cells as one."""
         self._stop_console()
-        message = ["run_script", {"seed": str(next(self._runs))}]
-        self._console = Console(self._process(Answers(cell, as_script=True)), "your program", message)
+        process = self._process(Answers(cell, as_script=True))
+        message = process.loading("run_script", str(next(self._runs)))
+        self._console = Console(process, "your program", message, is_loading=process.is_notebook)
         return self._console
 
     @property
-    def was_run(self) -> bool:
+    def was_called(self) -> bool:
         """Whether a test has called the work or started a console, other than through `plain_call`."""
         return bool(self._processes)
 
-    def begin_test(self, keep_types: bool) -> None:
-        """`keep_types` is whether `call` does so in this test."""
+    def begin_test(self) -> None:
         self._stop_console()
-        self.keeps_types, self.usage = keep_types, Usage()
+        self.usage = Usage()
         self._loaded: set[Process] = set()
         self._runs = count()
 
@@ -70,8 +69,10 @@ class Student(ExitStack):
 
         If they can't all be loaded, the name gets a process with only its own cell and what that needs.
         """
-        has_syntax_error = not self(name).program.from_cells
-        parts: list[Part] = [name] if has_syntax_error else [Answers(), Answers(defining=name)]
+        program = self(name).program
+        parts: list[Part] = (
+            [Answers()] if program.notebook else [Answers(), name] if program.from_cells else [name]
+        )
         for part in parts:
             if part not in self._unloadable:
                 process = self._process(part)
@@ -117,15 +118,12 @@ class Named(Subject):
         """A variable's value, or the function or class itself."""
         return self._student.process_for(self._name).call(itself, [Name(self._name)], {}, self._name)
 
-    def call(self, /, *arguments: Any, **keywords: object) -> Any:
-        """The same as calling it, except in a test that was written for plain data."""
-        if self._student.keeps_types or keywords:
-            return self(*arguments, **keywords)
-        return self.plain_call(*arguments)
+    def __getattribute__(self, name: str) -> Any:
+        return self.value.__doc__ if name == "__doc__" else super().__getattribute__(name)
+
+    def __bool__(self) -> bool:
+        return bool(self.value)
 
     def show(self, *arguments: Any, **keywords: object) -> str:
-        return (
-            shown_call(self._name, arguments, keywords)
-            if keywords or self._student.was_run
-            else super().show(*arguments)
-        )
+        is_typed = keywords or self._student.was_called
+        return shown_call(self._name, arguments, keywords) if is_typed else super().show(*arguments)

@@ -13,8 +13,9 @@ class Shortened(reprlib.Repr):
         self.maxstring = self.maxlong = self.maxother = 200
         self.maxlevel = 4
 
-    def repr_Remote(self, value: Any, level: int) -> str:  # noqa: N802
-        return f"<{value._handle_.label}>"
+    def repr1(self, value: Any, level: int) -> str:
+        is_proxy = "_handle_" in getattr(type(value).__base__, "__annotations__", ())
+        return f"<{value._handle_.label}>" if is_proxy else super().repr1(value, level)
 
     def repr_int(self, value: int, level: int) -> str:
         """Python refuses to write out a very long one."""

@@ -15,7 +15,7 @@ from autograder.quiz.child.literals import Unwritable, written, written_or_blank
 from autograder.quiz.child.rewriting import TooLong
 from pegboard.choosers import Chooser
 from pegboard.player import GameOver
-from pegboard.running.host import MODULE
+from pegboard.running.runner import MODULE
 from pegboard.tracing.previews import preview
 from pegboard.tracing.recorder import variables_in
 

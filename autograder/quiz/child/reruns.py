@@ -13,7 +13,7 @@ from autograder.quiz.child.cases import A_FUNCTION, Case, arguments_text, is_don
 from autograder.quiz.child.excerpts import LOOPS, bodies_of, dotted, line_numbers, statements_in
 from autograder.quiz.child.literals import MOST_ITEMS, NAMES, Unwritable, in_order, written_or_blank
 from autograder.quiz.child.rewriting import HOOKS, Rerunning, Span
-from pegboard.running.host import MODULE
+from pegboard.running.runner import MODULE
 from pegboard.tracing.recorder import Recorder
 from pegboard.tracing.steps import Step
 

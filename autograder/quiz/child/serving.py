@@ -24,7 +24,7 @@ from autograder.quiz.child.rewriting import HOOKS, TooLong, Watching
 from pegboard import player, rules
 from pegboard.choosers import public_chooser
 from pegboard.running import console, seeding
-from pegboard.running.host import MODULE
+from pegboard.running.runner import MODULE
 
 TICKS = 1500  # rounds and calls that one call may take
 LOADING_TICKS = 200_000  # and one top-level statement

@@ -12,8 +12,8 @@ from pegboard.checks.subject import Subject
 from pegboard.games.variants import with_variant
 from pegboard.plain_errors import PlainError, not_started, shorten_tracebacks
 from pegboard.running.conversations import Conversation, kept_conversations
-from pegboard.running.host import UNFINISHED
 from pegboard.running.program import program_of
+from pegboard.running.runner import UNFINISHED
 from pegboard.tracing import stepper
 from pegboard.watching_cells import refuse_if_renamed, watch_cells
 

@@ -8,7 +8,7 @@ from pegboard.checks.expectations import CheckFailed, WrongGuess, WrongInGame
 from pegboard.games.specs import LingoSpec
 from pegboard.games.transcripts import SCORING, Aspect, Finding, Transcript, statuses
 from pegboard.running.conversations import Conversation, Moment
-from pegboard.running.host import UNFINISHED
+from pegboard.running.runner import UNFINISHED
 from pegboard.tracing import observations
 from pegboard.tracing.runs import Untraceable, trace_of
 from pegboard.tracing.stepper import Stepper

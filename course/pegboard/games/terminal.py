@@ -7,8 +7,6 @@ from pegboard.running.child import UNCONFINED, Child, Sandbox, Stopped
 from pegboard.running.conversations import Moment
 from pegboard.running.program import Program
 
-LOAD_FACTOR = 4  # loading may import large libraries, so it gets this many times a step's CPU time
-
 
 @dataclass(frozen=True)
 class Screen:
@@ -47,7 +45,7 @@ class Terminal:
                 )
                 seed = 0 if seed is None else seed
             if seed is not None:
-                self._child.request(["load", {"seed": seed}], LOAD_FACTOR * self._cpu, 2 * self._elapsed)
+                self._child.load("load", self._cpu, self._elapsed, seed=seed)
         except Stopped as stop:
             return Screen("", fault=stop, moment=self._now())
         self._child.printed()

@@ -1,5 +1,6 @@
 """The one way to run a student's code: in a child process that sees only prompts and replies.
 
-In the parent, `program` and `graded_code` decide what to run, `child` talks to it and `watchdog`
-holds it to its limits. In the child, `host` carries out requests, with `console` and `seeding`.
+In the parent, `graded_code` picks the code out of cells, `whole_notebook` prepares the second try, and
+`program` adds the `files`. `child` talks to the process, and `watchdog` holds it to its limits.
+In the child, `runner` loads the program, `host` and `calls` carry out requests, and `shell` runs whole cells.
 """

@@ -10,12 +10,12 @@ import sys
 import tempfile
 import uuid
 import weakref
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
 from pegboard.running.conversations import new_conversation
 from pegboard.running.program import Program
+from pegboard.running.sandbox import UNCONFINED, Sandbox
 from pegboard.running.watchdog import MARKER, MOST_PRINTED, Watchdog
 
 LIBRARY = Path(__file__).resolve().parents[1]
@@ -24,20 +24,10 @@ INHERITED = ("PATH", "SYSTEMROOT", "APPDATA", "PYTHONUSERBASE", "LD_LIBRARY_PATH
 ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS")
 LONGEST_MESSAGE = 4_000_000
 STARTUP_SECONDS = 120
+LOAD_FACTOR = 4  # loading may import large libraries, so it gets this many times a step's CPU time
+NOTEBOOK_FACTOR = 3  # and a whole notebook gets this many times as much again
+MOST_NOTES = 100
 UNREADABLE_MESSAGE = "Your code sent the referee something that it could not read."
-
-
-@dataclass(frozen=True)
-class Sandbox:
-    """Where a child runs."""
-
-    command: tuple[str, ...] = ()  # goes before Python's own; it must end all that the child starts
-    memory_mb: int = 1024
-    for_marks: bool = False  # then a stop that may be the machine's doing raises MachineFault
-    fence: dict[str, Any] | None = None  # the arguments of fence.put_up, for a dry run
-
-
-UNCONFINED = Sandbox()
 
 
 class MachineFault(RuntimeError):
@@ -58,7 +48,8 @@ class Child:
     def __init__(self, program: Program, sandbox: Sandbox = UNCONFINED) -> None:
         if MARKER in os.environ:  # a script that tries itself out would start children without end
             raise RuntimeError("code that is being run can't run more: try it out in another cell or file")
-        self._sandbox = sandbox
+        self._program, self._sandbox = program, sandbox
+        self.notes: list[str] = []  # what it has reported between its answers, which it can't take back
         self.conversation = new_conversation(program, sandbox)
         cleanup = contextlib.ExitStack()
         self._finalizer = weakref.finalize(self, cleanup.close)
@@ -101,6 +92,9 @@ class Child:
         """Send a message and wait for the next, which must be "done" or one of the expected kinds."""
         self._send(message)
         line = self._answers.readline(LONGEST_MESSAGE)
+        while line.startswith(b"note ") and len(self.notes) < MOST_NOTES:
+            self.notes.append(line[5:500].decode(errors="replace").strip())
+            line = self._answers.readline(LONGEST_MESSAGE)
         if self.conversation:
             self.conversation.add(message, line)
         if self.watchdog.ends_flood() or not line:
@@ -124,6 +118,11 @@ class Child:
         finally:
             self.watchdog.pause()
 
+    def load(self, action: str, cpu: float, elapsed: float, **arguments: object) -> Any:
+        """A request that runs the program's statements. The limits are those of one ordinary step."""
+        message = [action, {**arguments, "cell_cpu": cell_limit(cpu)}]
+        return self.request(message, *load_limits(self._program, cpu, elapsed))
+
     def printed(self) -> str:
         """What the code has printed since the last call."""
         if not self.alive:
@@ -141,7 +140,7 @@ class Child:
         self.watchdog.allow(STARTUP_SECONDS, STARTUP_SECONDS)
         files = {name: base64.b64encode(data).decode() for name, data in program.files.items()}
         sandbox = {"memory_mb": self._sandbox.memory_mb, "fence": self._sandbox.fence}
-        self._send({**vars(program), "files": files, **sandbox})
+        self._send({**vars(program), "files": files, "fallback": (), **sandbox})
         said = b""
         for line in self._answers:
             if line == b'["ready", null]\n':
@@ -165,6 +164,17 @@ class Child:
         if self._sandbox.for_marks and kind in ("starved", "killed"):
             return MachineFault(f"the code {what} The machine may have been short of time or memory.")
         return Stopped(kind, f"Your code {what}")
+
+
+def load_limits(program: Program, cpu: float, elapsed: float) -> tuple[float, float]:
+    """The CPU and elapsed seconds for loading a program, from those of one ordinary step."""
+    factor = NOTEBOOK_FACTOR if program.notebook else 1
+    return factor * LOAD_FACTOR * cpu, factor * 2 * elapsed
+
+
+def cell_limit(cpu: float) -> float:
+    """The CPU seconds after which a cell of a whole notebook is interrupted."""
+    return LOAD_FACTOR * cpu / 2
 
 
 def _environment(marker: str) -> dict[str, str]:

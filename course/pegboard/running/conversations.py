@@ -6,11 +6,10 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from time import perf_counter
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-if TYPE_CHECKING:
-    from pegboard.running.child import Sandbox
-    from pegboard.running.program import Program
+from pegboard.running.program import Program
+from pegboard.running.sandbox import Sandbox
 
 
 class Exchange(NamedTuple):
@@ -25,8 +24,8 @@ class Exchange(NamedTuple):
 class Conversation:
     """All that one child was told, and all that it said."""
 
-    program: "Program"
-    sandbox: "Sandbox"
+    program: Program
+    sandbox: Sandbox
     exchanges: list[Exchange] = field(default_factory=list, repr=False)
 
     def add(self, message: object, answer: bytes) -> None:
@@ -66,7 +65,7 @@ def kept_conversations() -> Iterator[list[Conversation]]:
         _kept.reset(token)
 
 
-def new_conversation(program: "Program", sandbox: "Sandbox") -> Conversation | None:
+def new_conversation(program: Program, sandbox: Sandbox) -> Conversation | None:
     """A conversation for a new child to fill, or None if nobody keeps them."""
     kept = _kept.get()
     if kept is None:

@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any
 
 SYSTEM = ("/usr", "/bin", "/lib", "/lib64", "/proc", "/dev", "/etc/alternatives", "/etc/fonts", "/System")
-INSIDE_PYTHON = ("bin", "lib", "lib64", "Lib", "DLLs", "Library")
+INSIDE_PYTHON = ("bin", "lib", "lib64", "share", "Lib", "DLLs", "Library")
 FILE_EVENTS = ("open", "os.listdir", "os.scandir", "os.chdir", "os.mkdir", "sqlite3.connect")
 NO_FILE = (
     "The tournament's machine will not have this file. Put it beside your player, "

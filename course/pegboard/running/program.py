@@ -11,13 +11,11 @@ from pathlib import Path
 from typing import Any
 
 from pegboard.plain_errors import PlainError
+from pegboard.running.files import files_named, files_of, is_named
 from pegboard.running.graded_code import UNREADABLE, defines, graded_code, readable, statements
 from pegboard.running.template import Cell, Selection, Template, select_player
+from pegboard.running.whole_notebook import may_differ, whole_notebook
 from pegboard.textfiles import read_text
-
-MOST_BYTES = 20_000_000
-MOST_FILES = 500
-EXECUTABLE = (b"#!", b"\x7fELF")  # how a file begins that can be run as a command
 
 Entry = Callable[..., object] | str | Path
 
@@ -28,6 +26,11 @@ class Program:
     name: str  # of the class or function to run
     files: Mapping[str, bytes] = field(default_factory=dict, repr=False)  # what it may import or open
     from_cells: bool = False  # then a statement that fails does not stop the rest, as in a notebook
+    notebook: tuple[str, ...] = ()  # cells that run before the source, in Jupyter's kernel
+    fallback: tuple[str, ...] = ()  # the notebook of a player's second try, if that could go better
+
+    def second_try(self) -> "Program":
+        return replace(self, source="", notebook=self.fallback, fallback=())
 
 
 def program_of(entry: Entry | Program) -> Program:
@@ -85,16 +88,25 @@ def notebook_player(path: Path, template: Template | None) -> tuple[Program, str
 def selected_player(selection: Selection, folder: Path, template: Template | None) -> Program:
     """The team's files come from their folder, but those that came with the assignment are the originals."""
     program = from_cells(selection.sources, "solve", folder, selection.answer, len(selection.sources) - 1)
+    lesson = template.lesson if template else ()
+    names, cells = {"solve", "prepare"}, [selection.sources[-1], *selection.sources[:-1]]
+    rivals = [at for at, cell in enumerate(cells) if at > selection.answer + 1 and defines(cell, "solve")]
+    whole = whole_notebook(["" if at in rivals else cell for at, cell in enumerate(cells)], lesson, names)
+    if may_differ(whole, [], lesson, names):
+        files = files_named("\n".join(whole), folder, if_they_fit=True)
+        program = replace(program, fallback=tuple(whole), files={**files, **program.files})
     own = {name: data for name, data in program.files.items() if not template or name not in template.files}
     return with_given(replace(program, files=own), template)
 
 
 def with_given(program: Program, template: Template | None) -> Program:
-    """Add the assignment's files that a program mentions and does not bring."""
-    texts = [program.source.encode(errors="replace"), *program.files.values()]
-    files = dict(program.files)
+    """Add the assignment's files that a program may use and does not bring."""
+    modules = [data.decode(errors="replace") for name, data in program.files.items() if name.endswith(".py")]
+    text, files = "\n".join([program.source, *program.fallback, *modules]), dict(program.files)
     for name, given in template.files.items() if template else ():
-        if not files.get(name) and any(Path(name).stem.encode() in text for text in texts):
+        if not files.get(name) and (
+            Path(name).stem in text or is_named(Path(name), text, list(map(Path, files)))
+        ):
             files[name] = given.encode()
     return replace(program, files=files)
 
@@ -102,11 +114,6 @@ def with_given(program: Program, template: Template | None) -> Program:
 def with_folder(program: Program, folder: Path) -> Program:
     """Add every file in a folder and below it."""
     return replace(program, files={**files_of(folder), **program.files})
-
-
-def files_of(folder: Path) -> dict[str, bytes]:
-    """Every file in a folder and below it, but for notebooks and litter."""
-    return read_files(folder, _files_below(folder))
 
 
 def _from_path(path: Path) -> Program:
@@ -167,51 +174,3 @@ def _cells_run_so_far(shell: Any) -> list[str]:
     labels = {file: shell.compile.format_code_name(file) for file in list(linecache.cache)}
     order = {file: int(re.sub(r"\D", "", label[1])) for file, label in labels.items() if label}
     return ["".join(linecache.getlines(file)) for file in sorted(order, key=order.__getitem__)]
-
-
-def files_named(source: str, folder: Path) -> dict[str, bytes]:
-    """The files that the code uses: modules and packages that it imports, and files whose names it has."""
-    beside = [path for path in sorted(folder.glob("*")) if not _is_left_out(path, folder)]
-    named: list[Path] = []
-    texts = [source]
-    for text in texts:  # the list grows, because a module may use further files
-        imported = re.findall(r"\w+", " ".join(re.findall(r"\b(?:import|from) (.*)", text)))
-        for path in beside:
-            if path.is_dir():
-                used = _files_below(path) if _uses_subfolder(text, path.name) else []
-            else:
-                is_module = path.suffix == ".py" and path.stem in imported
-                used = [path] if path.is_file() and path.suffix and (is_module or path.name in text) else []
-            new = [file for file in used if file not in named]
-            named += new
-            texts += [read_text(file) for file in new if file.suffix == ".py"]
-    return read_files(folder, named)
-
-
-def _uses_subfolder(text: str, name: str) -> bool:
-    """Whether the code imports it as a package, or has a path in it, such as "weights/a.json"."""
-    if name == "pegboard":
-        return False  # a handout has a copy of the library, but the child runs the referee's
-    name = re.escape(name)
-    as_package = rf"^\s*(from |import (.*, *)?){name}\b"
-    as_path = rf"""["'](\./)?{name}(/|["']\)? */)"""
-    return bool(re.search(f"{as_package}|{as_path}", text, re.MULTILINE))
-
-
-def _files_below(folder: Path) -> list[Path]:
-    return [path for path in sorted(folder.rglob("*")) if path.is_file() and not _is_left_out(path, folder)]
-
-
-def _is_left_out(path: Path, folder: Path) -> bool:
-    """A link could lead to files that are not the student's, so links are left out, with litter."""
-    parts = path.relative_to(folder).parts
-    litter = any(part.startswith(".") or part == "__pycache__" for part in parts)
-    return litter or path.is_symlink() or path.suffix == ".ipynb"
-
-
-def read_files(folder: Path, paths: list[Path]) -> dict[str, bytes]:
-    if len(paths) > MOST_FILES or sum(path.stat().st_size for path in paths) > MOST_BYTES:
-        raise ValueError(
-            f"a program may bring at most {MOST_FILES} files and {MOST_BYTES // 10**6} MB with it"
-        )
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}

@@ -1,6 +1,5 @@
 """Which cell of a notebook is the player. The dry run, the experiments and the tournament all ask here."""
 
-import ast
 import hashlib
 import re
 from collections.abc import Sequence
@@ -9,10 +8,9 @@ from pathlib import Path
 from typing import Any, Self
 
 from pegboard.given import PROGRAMME, damaged, read_given
-from pegboard.running.graded_code import IMPORTS, defines, readable
+from pegboard.running.graded_code import IMPORTS, defines, readable, split_off_lesson
 
 SEVERAL_PLAYERS = "Warning: more than one cell defines solve."
-JOINED = 5  # this many of the lesson's statements in one cell show that an export joined the cells
 LOOKS_LIKE_PLAYER = re.compile(r"^\s*def\s+solve\b|^solve\s*=", re.MULTILINE)  # even with a syntax error
 
 
@@ -90,7 +88,7 @@ def select_player(cells: Sequence[Cell], template: Template) -> Selection:
     sources = [cell.source if cell.is_code and cell.source.strip() not in stubs else "" for cell in cells]
     # What the team's own cells define replaces the helpers of an unused stub, wherever those cells stand.
     fallback = template.stub if stub and answer not in stub + copies else ""
-    lesson, sources[answer] = _split_off_lesson(cells[answer].source, template)
+    lesson, sources[answer] = split_off_lesson(cells[answer].source, template.lesson)
     fallback = "\n".join([lesson, fallback])
     imports = [
         each.text for text in template.lesson for each in readable(text) if isinstance(each.node, IMPORTS)
@@ -118,17 +116,6 @@ def _warning(answer: int, is_answer_cell: bool, rivals: list[int]) -> str:
         return f"The one in {played} plays, because the answer cell is as you got it."
     others = " and ".join(f"cell {index + 1}" for index in sorted(rivals))
     return f"The one in {played} plays, and not the one in {others}. Keep only the one that you mean."
-
-
-def _split_off_lesson(source: str, template: Template) -> tuple[str, str]:
-    """The lesson's statements and the team's, if an export has joined the whole notebook into this cell."""
-    known = {ast.dump(each.node) for text in template.lesson for each in readable(text)}
-    found = readable(source)
-    lesson = [each for each in found if ast.dump(each.node) in known]
-    if sum(not isinstance(each.node, IMPORTS) for each in lesson) < JOINED:
-        return "", source
-    own = [each for each in found if each not in lesson]
-    return "\n".join(each.text for each in lesson), "\n".join(each.text for each in own)
 
 
 def _is_untouched(cell: Cell) -> bool:

@@ -6,7 +6,7 @@ from itertools import islice
 from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
 from typing import Any
 
-from pegboard.running.host import MODULE
+from pegboard.running.runner import MODULE
 
 LONGEST = 160  # characters
 MOST_ITEMS = 12  # of each container

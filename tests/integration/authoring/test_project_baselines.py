@@ -28,7 +28,7 @@ def add_cell(course, name, source):
 def short_course(course):
     """Only 02-baselines and 03-search, which build sooner."""
     for name in set(course.assignments()) - {"02-baselines", "03-search"}:
-        for room in "source", "assignments", "solutions":
+        for room in "source", "assignments", "solutions", "autograder/graders":
             shutil.rmtree(course.root / room / name)
     return course
 

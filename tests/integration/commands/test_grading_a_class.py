@@ -95,7 +95,10 @@ def test_a_feedback_page_explains_the_mark_and_hides_the_graders(graded):
     course, _ = graded
     page = (course.folder("feedback", "slip", "01-games") / "mastermind.html").read_text(encoding="utf-8")
     assert "81 of 100" in text_of(page) and "the winning one too" in page
-    for hidden in "game_checks", "@points", course.seed_for("graders 01-games mastermind"):
+    grader = (course.graders("01-games") / "mastermind.py").read_text("utf-8")
+    for hidden in "game_expectations", "@points":
+        assert hidden in grader
+    for hidden in "game_expectations", "@points", course.seed_for("graders 01-games mastermind"):
         assert hidden not in page
     assert not course.folder("feedback", "broken", "01-games").exists()
 

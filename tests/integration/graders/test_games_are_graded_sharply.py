@@ -92,5 +92,7 @@ def test_feedback_shows_the_game_and_the_line_but_no_seed(shared_course):
     for part in "Enter a sequence of 4 numbers: ", "The first line that differs", "expected: ", "actual:   ":
         assert part in text
     assert shared_course.seed_for("graders 01-games mastermind")[:12] not in text
-    assert "game_checks" not in text
+    grader = (shared_course.graders("01-games") / "mastermind.py").read_text("utf-8")
+    checks = [line.strip() for line in grader.splitlines() if "expect" in line]
+    assert checks and not [line for line in checks if line in text]
     assert mark(shared_course, "01-games/mastermind", {"mastermind": {USE_UP: "pass"}}) == record

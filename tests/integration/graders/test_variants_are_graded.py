@@ -316,6 +316,6 @@ def test_a_grader_of_the_default_game_gives_no_mark_under_a_variant(lesson, tmp_
         replaced(text, {'.game("lingo")': ".tester(LINGO)"}) + "from pegboard.games.specs import LINGO\n"
     )
     try:
-        assert "the lesson has a variant" in built.graded(built.model).problem
+        assert "the model answer fails" in built.graded(built.model).problem
     finally:
         grader.write_text(text)

@@ -19,6 +19,11 @@ HIDDEN = "### BEGIN HIDDEN TESTS\nassert double(3) == 6, 'a secret'\n### END HID
 FULL = {"shown": 1, "hidden": 2, "eights": 4}
 RULES = {  # each of 2 points
     "partial": "0.5",
+    "numpy": "import numpy as np\nnp.mean([1, 2])",
+    "kernel": "%autosave 60\nimport getpass\nassert get_ipython().kernel and getpass.getuser()",
+    "script": "found = !./run.sh\nassert found == ['ran']",
+    "tools": "%run tools.ipynb\nassert tool == 1",
+    "shared": "import os, sys\nassert os.listdir(f'{sys.prefix}/share')",
     "stderr": "import sys; print('wrong', file=sys.stderr)",
     "warning": "import warnings; warnings.warn('old')",
     "false": "False",
@@ -46,11 +51,12 @@ def course(tmp_path_factory):
     rules = lesson(answer("any", "pass"), *(points_cell(name, 2, source) for name, source in RULES.items()))
     files = {"source/week/quiz.ipynb": quiz, "source/rules/rules.ipynb": rules}
     files |= {f"source/rules/{name}": "lesson" for name in ("data.txt", "yours.txt")}
+    files |= {"source/rules/run.sh": "echo ran", "source/rules/tools.ipynb": lesson(code_cell("tool = 1"))}
+    files["source/week/helpers.py"] = "ONE = 1"
     files |= {f"source/ps1/{path.name}": path.read_bytes() for path in EXAMPLES.glob("source/ps1/*")}
     made = own_course(tmp_path_factory.mktemp("ordinary"), files)
     with (made.root / "nbgrader_config.py").open("a", encoding="utf-8") as config:
         config.write("c.Autograde.exclude_overwriting = {'rules': ['yours.txt']}\n")
-        config.write("c.IgnorePattern.enabled, c.IgnorePattern.pattern = True, 'harmless'\n")
     return made
 
 
@@ -64,13 +70,15 @@ def test_nbgraders_own_example_gets_nbgraders_marks(course, student, total, blan
         nbformat.validate(notebook)
 
 
-def test_cells_are_scored_by_nbgraders_rules_and_settings(course, monkeypatch):
+def test_cells_are_scored_by_nbgraders_rules_and_settings(course, monkeypatch, tmp_path):
+    ignoring = "c.IgnorePattern.enabled, c.IgnorePattern.pattern = True, 'harmless'"
+    monkeypatch.setenv("JUPYTER_CONFIG_DIR", str(write_files(tmp_path, {"nbgrader_config.py": ignoring})))
     monkeypatch.setattr(ordinary_lesson, "MOST_COPIED", 100_000)
     monkeypatch.setattr(ordinary_lesson, "LARGE", 1000)
     write_files(course.root, {"source/rules/large/table.csv": "x" * 200_000})
     files = {"data.txt": "student", "yours.txt": "student"}
     result = result_of(course, "rules/rules", {"any": "pass"}, files)
-    assert result.scores == dict.fromkeys(RULES, 2) | {"partial": 0.5, "stderr": 0, "input": 0}
+    assert result.scores == dict.fromkeys(RULES, 2) | {"partial": 0.5, "numpy": 1.5, "stderr": 0, "input": 0}
 
 
 def test_a_hidden_test_fails_without_being_told_and_its_source_is_out_of_reach(course):
@@ -89,6 +97,11 @@ def test_a_cell_that_hangs_or_crashes_costs_only_what_needs_it(course, monkeypat
     result = result_of(course, "week/quiz", RIGHT | {"double": hangs})
     assert result.scores == FULL | {"shown": 0}
     assert "endless loop" in failures(result)["Shown"]
+
+
+def test_work_that_needs_its_changes_to_a_given_file_needs_attention(course):
+    answers, files = RIGHT | {"eight": "from helpers import EIGHT as eight"}, {"helpers.py": "EIGHT = 8"}
+    assert "earns more with its own helpers.py" in result_of(course, "week/quiz", answers, files).problem
 
 
 def without_metadata_or_given_cells(cells):

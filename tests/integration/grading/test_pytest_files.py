@@ -215,15 +215,11 @@ def test_a_hang_a_crash_or_an_exit_costs_one_test(course):
         assert cause in message
 
 
-@pytest.mark.parametrize(
-    ("line", "shown"),
-    [("limit = 1 / 0", "limit = 1 / 0"), ("if limit = 1: pass", "syntax error"), ("exit()", "SystemExit")],
-)
-def test_work_that_fails_on_import_earns_nothing(course, line, shown):
-    result = result_of(course, "week/double", {"double": f"{DOUBLE}\n{line}"})
+def test_a_syntax_error_is_shown(course):
+    result = result_of(course, "week/double", {"double": f"{DOUBLE}\nif limit = 1: pass"})
     assert result.scores == {"doubles": 0}
     [message] = set(failures(result).values())
-    assert "could not be imported" in message and shown in message and "pytest" not in message
+    assert "syntax error" in message and "if limit = 1" in message and "pytest" not in message
 
 
 def test_marks_place_tests_beside_hidden_graders_and_a_mistake_costs_once(course):

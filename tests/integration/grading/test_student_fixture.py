@@ -34,6 +34,7 @@ WORK = {
         def same(value):
             return value
         def grid(rows):
+            "Moves one item."
             rows[0].append(rows[1].pop())
             return [[0]] * 2
         def apply(function, x):
@@ -42,7 +43,8 @@ WORK = {
     "count": "def count(stop):\n    yield from range(stop)",
 }
 API = """
-import pytest
+import copy, inspect, json, pytest
+from collections.abc import Hashable, Iterable
 
 def test_objects_pass_between_answers(student):
     square = student("Square")(2) + student("Square")(1)
@@ -65,6 +67,7 @@ def test_own_exceptions(student):
     with pytest.raises(student("TooSmall").value) as caught:
         student("area")([])
     assert isinstance(caught.value, ValueError) and caught.value.args == ("none", 0)
+    assert caught.type is student("TooSmall").value
 
 def test_identity_and_changes(student):
     first, second = [], [5]
@@ -82,11 +85,25 @@ def test_callbacks(student):
 def test_large_values(student):
     assert student("same")("é" * 1_000_000) == "é" * 1_000_000
 
-def test_call_keeps_types_where_the_test_needs_that(student):
-    assert type(student("same").call((1, 2))) is tuple
-    assert student("apply").call(lambda x: {x}, 1) == {1}
+def test_a_proxy_makes_nothing_up(student):
+    square, function = student("Square")(1), student("same").value
+    assert function.__doc__ is None and student("same").__doc__ is None and function.__name__ == "same"
+    assert student("grid").__doc__ == "Moves one item." and type(square).__name__ == "Square"
+    assert callable(function) and not callable(square) and not hasattr(square, "__len__")
+    assert not isinstance(square, (Iterable, Hashable)) and isinstance(student("count")(1), Iterable)
+    assert vars(square) == {"side": 1} and copy.deepcopy(square) == square
+    with pytest.raises(TypeError, match="can't be sent"):
+        inspect.signature(function)
 
-def test_call_as_in_earlier_releases(student):
+@pytest.mark.parametrize("function, x", [(int, "x"), (open, "none"), ({}.__getitem__, 1), (json.loads, "")])
+def test_a_library_exception_is_of_its_very_class(student, function, x):
+    with pytest.raises(Exception) as here:
+        function(x)
+    with pytest.raises(Exception) as there:
+        student("apply")(function, x)
+    assert (there.type, str(there.value)) == (here.type, str(here.value))
+
+def test_call_gives_plain_data(student):
     assert student("count").call(2) == [0, 1] and student("same").call({1: (2,)}) == {"1": [2]}
 """
 COUNTING = """
@@ -164,7 +181,7 @@ def test_every_hidden_example_fails_with_a_mistake_and_says_what_happened(course
 
 def test_objects_exceptions_and_functions_behave_as_if_they_were_here(course):
     result = graded_by(course, API)
-    assert failures(result) == {} and len(result.outcomes) == 9
+    assert failures(result) == {} and len(result.outcomes) == 13
 
 
 def test_unruly_code_costs_only_its_own_test(course, monkeypatch):
@@ -191,6 +208,7 @@ def test_unruly_code_costs_only_its_own_test(course, monkeypatch):
     [
         ("student('same')(Own())", "can't be sent to the student's code: the class Own is the grader's own"),
         ("student('same').call(open(__file__))", "can't be sent"),
+        ("assert student('same').call((1,)) == (1,)", "the model answer fails test_it too"),
         ("assert student('same')(1) == 2", "the model answer fails test_it too"),
     ],
 )

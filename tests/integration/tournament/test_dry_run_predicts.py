@@ -56,7 +56,20 @@ def cases(laptop, port):
         "later-cell": (project(later=solve("learned.clear()")), True, "the answer cell is as you got it"),
         "no-imports": (project(solve(), without=["set-up"]), True, "solved 5 of 5"),
         "named-file": (project(solve("open('table.json')")) | table, True, "with it: table.json"),
-        "unnamed-file": (project(solve("open('table' + '.json')")) | table, False, "FileNotFoundError"),
+        "built-name": (
+            project(solve("open(f'{chooser.name}.json')")) | {"uniform.json": "[]"},
+            True,
+            "with it: uniform.json",
+        ),
+        "lost-file": (project(solve("open('table.json')")), False, "FileNotFoundError"),
+        "filled-later": (
+            project(
+                solve("assert TABLE") + "\nTABLE = {}\ndef fill(): TABLE[1] = 1",
+                later="%time fill()\ninput()",
+            ),
+            True,
+            "solved 5 of 5",
+        ),
         "absolute": (
             project(solve(f"open({str(laptop / 'absolute/table.json')!r})")) | table,
             False,

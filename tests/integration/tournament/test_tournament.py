@@ -435,6 +435,8 @@ def test_a_stored_event_opens_whole_and_a_damaged_one_is_named(tmp_path):
     FrozenEvent.read(file).write(file)
     added = {"warning": None, "doubt": None}
     entrants = [each | added | {"number": n} for n, each in enumerate(stored["entrants"], start=1)]
+    for each in entrants:
+        each["program"] = each["program"] | {"notebook": [], "fallback": []}
     assert json.loads(file.read_bytes()) == stored | {"entrants": entrants}
     assert Event("dry-run-1", course=Course(tmp_path)).penalties()["Blue Pegs"] == 2
     file.write_text(json.dumps(stored | {"rounds": 7}))

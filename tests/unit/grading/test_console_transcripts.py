@@ -22,7 +22,7 @@ CASES = {  # a change to the right program, and the end of the feedback
     ("input('Name? ')", "print('Name?') or input()"): "Pass the prompt to input(), and do not print it.",
     ("input('Name? ')", "print('Name? ', end='') or exit()"): "it should ask for input.",
     ("'Hello,', name", "'Hello, {name}'"): "to fill them in.",
-    ("'Hello,'", "'Hello, '"): "An f-string adds none.",
+    ("'Hello,'", "'Hello, '"): "there are extra spaces.",
     ("Hello", "hello"): "Only the capital letters differ.",
     ("2, 'of", "'', 'of"): "It must match to the character.",
     ("print(2, 'of 3')", "pass"): "The program ended here, before it had printed that.",

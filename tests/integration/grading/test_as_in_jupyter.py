@@ -1,0 +1,130 @@
+"""What passes in Jupyter passes under every kind of grader, and only the student's own code earns marks.
+
+PEGBOARD_TEST_NOTEBOOKS sets how many notebooks are made up, and PEGBOARD_TEST_SEED which.
+"""
+
+import os
+from itertools import islice
+
+import pytest
+from jupyter_client.manager import start_new_kernel
+
+import generated_notebooks as made_up
+from autograder.grading.marking import mark_notebook
+from autograder.grading.ordinary.settings import NbgraderSettings
+from autograder.notebooks.released import released_notebooks
+from classroom import code_cell, hand_in, write_files
+from own_lessons import answer, filled_in, given, lesson, own_course, points_cell
+
+KINDS = ("hidden", "file", "cells")
+SEED, COUNT = os.environ.get("PEGBOARD_TEST_SEED", "0"), int(os.environ.get("PEGBOARD_TEST_NOTEBOOKS", 4))
+DOUBLE = "def double(n):\n    return 2 * n"
+STUB = "def double(n):\n    ### BEGIN SOLUTION\n    return 2 * n\n    ### END SOLUTION"
+GIVEN_AGAIN = "def double(n):  # in case yours does not work\n    return n + n\n\nsix = 2 + 4"
+CHECKS = {"doubles": "{double}(4) == 8", "sixes": "{six} == 6", "twelves": "{twelve} == 12"}
+
+
+def again_graders(**names):
+    return "import pytest, sys\n" + "".join(
+        f"@pytest.mark.points({cell!r})\ndef test_{cell}({names['fixture']}):\n"
+        f"    assert {check.format(**names)}\n"
+        for cell, check in CHECKS.items()
+    )
+
+
+@pytest.fixture(scope="module")
+def course(tmp_path_factory, quick_gradebooks):
+    plain = {name: name for name in ("double", "six", "twelve")}
+    tests = {cell: points_cell(cell, 1, f"assert {check.format(**plain)}") for cell, check in CHECKS.items()}
+    again = lesson(
+        given("start", "import math"),
+        *(answer("double", STUB), tests["doubles"], answer("six", "six = 6"), tests["sixes"]),
+        code_cell(GIVEN_AGAIN),
+        *(answer("twelve", "twelve = double(six)"), tests["twelves"]),
+    )
+    hidden, inside = made_up.graders("work")
+    proxies = {
+        "double": "student('double')",
+        "six": "student('six').value",
+        "twelve": "student('twelve').value",
+    }
+    files = {
+        "autograder/graders/hidden/work.py": hidden,
+        "autograder/graders/hidden/again.py": again_graders(fixture="student", **proxies),
+        "autograder/graders/file/work_test.py": inside,
+        "autograder/graders/file/again_test.py": "import again\n"
+        + again_graders(fixture="", **{name: f"again.{name}" for name in plain}),
+    }
+    for kind in KINDS:
+        files |= {f"source/{kind}/work.ipynb": made_up.master(), f"source/{kind}/again.ipynb": again}
+    return own_course(tmp_path_factory.mktemp("jupyter"), files)
+
+
+@pytest.fixture(scope="module")
+def kernel():
+    manager, client = start_new_kernel()
+    yield client
+    client.stop_channels()
+    manager.shutdown_kernel(now=True)
+
+
+def passing_in_jupyter(kernel, book, folder):
+    def run(source):
+        reply = kernel.execute_interactive(source, allow_stdin=False, timeout=60, output_hook=lambda _: None)
+        return reply["content"]["status"] == "ok"
+
+    forget = "[sys.modules.pop(name) for name in list(sys.modules) if name.startswith('made_')]"
+    assert run(f"%cd {folder}\nimport sys\n{forget}\nsys.path_importer_cache.clear()\n%reset -f")
+    return {cell["id"] for cell in book["cells"] if run(cell["source"]) and cell["id"] in made_up.TARGETS}
+
+
+def graded(course, kind, stem, files):
+    result = mark_notebook(hand_in(course, "student-01", files, kind), stem, NbgraderSettings())[1]
+    assert result.problem is None, result.problem
+    return result
+
+
+def passed(result):
+    return {cell for cell, score in result.scores.items() if score}
+
+
+@pytest.mark.parametrize("number", range(COUNT))
+def test_a_made_up_notebook_passes_all_that_it_does_in_jupyter(course, kernel, tmp_path, number):
+    [plan] = islice(made_up.hand_ins(SEED), number, number + 1)
+    book = made_up.written(released_notebooks(course, "cells")["work"], plan)
+    there = passing_in_jupyter(kernel, book, write_files(tmp_path, made_up.FILES))
+    wrong = {name for name, (_, value, _) in plan.items() if value != made_up.TARGETS[name]}
+    assert there and not there & wrong
+    for kind in KINDS:
+        result = graded(course, kind, "work", {"work.ipynb": book} | made_up.FILES)
+        said = {each.cell: (plan[each.cell], each.message) for each in result.outcomes if not each.passed}
+        assert there <= passed(result) and not passed(result) & wrong, (kind, said)
+
+
+def with_an_edited_copy(cells):
+    return [cell | {"source": cell["source"].replace("# in case", "#in case")} for cell in cells]
+
+
+def without_metadata_or_tests(cells):
+    return [code_cell(cell["source"]) for cell in cells if cell["id"] not in CHECKS]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("damage", [with_an_edited_copy, without_metadata_or_tests])
+def test_the_lessons_own_answer_serves_later_exercises_and_earns_nothing(course, kind, damage):
+    book = filled_in(course, f"{kind}/again", {"twelve": "twelve = double(six)"})
+    files = {"again.ipynb": book | {"cells": damage(book["cells"])}}
+    assert passed(graded(course, kind, "again", files)) == {"twelves"}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_later_answer_neither_spoils_nor_mends_an_earlier_one(course, kind):
+    answers = {"double": DOUBLE, "six": "six = 5", "twelve": "six, twelve, double = 6, 12, None"}
+    book = filled_in(course, f"{kind}/again", answers)
+    assert passed(graded(course, kind, "again", {"again.ipynb": book})) == {"doubles", "twelves"}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_script_with_cell_markers_and_notes(course, kind):
+    script = f"#%%\n{DOUBLE}\n#%%\nsix = 6\ntwelve = 12\n#%% notes\nThese are my notes, and not Python."
+    assert passed(graded(course, kind, "again", {"again.py": script})) == set(CHECKS)
