@@ -77,9 +77,9 @@ def _nbgrader_settings(course: Course, assignment: str) -> NbgraderSettings | No
     if course.graders(assignment).is_dir():
         return None
     settings = nbgrader_settings(course, assignment)
-    if settings.why_unconfined:
+    if why := settings.why_unconfined or (settings.kernels and "its kernel is not the kit's Python"):
         raise UserError(
-            f"{assignment} can't be confined, since {settings.why_unconfined}. On Gradescope its code could "
+            f"{assignment} can't be confined, since {why}. On Gradescope its code could "
             "read the answers and write its own mark. Take its hand-ins there without an autograder, and "
             "use `pegboard collect` and `pegboard grade`."
         )

@@ -15,6 +15,7 @@ from autograder.grading.results import Result
 from autograder.grading.stand_ins import grade_with_stand_ins
 from autograder.notebooks.cells import Cell, Notebook, grade_id, is_test, role
 from autograder.notebooks.finding import look_through
+from autograder.notebooks.handed_out import HandedOut
 from autograder.notebooks.reading import Work
 from autograder.notebooks.released import released_notebooks
 from autograder.notebooks.repair import Match, note_cell
@@ -43,7 +44,7 @@ def mark_notebook(
     `settings` are for an ordinary assignment. By default they are read from the course, which is slow.
     """
     lessons = released_notebooks(handin.course, handin.assignment)
-    contents = look_through(handin.folder, lessons)
+    contents = look_through(handin.folder, lessons, HandedOut(handin.course.root / "assignments"))
     released, found = lessons[name], contents.work[name]
     method = confine(handin.course.root).method
     best, problem, notes = _unmarked((found or [Work(handin.folder / name, [])])[0], released), None, []

@@ -16,6 +16,7 @@ from autograder.marks.parties import Party
 from autograder.notebooks.cells import grade_id
 from autograder.notebooks.files import is_litter
 from autograder.notebooks.finding import look_through
+from autograder.notebooks.handed_out import HandedOut
 from autograder.notebooks.reading import Work, read_work
 from autograder.notebooks.released import released_notebooks
 from autograder.record.facts import Withdrawn
@@ -142,6 +143,7 @@ class HandInReader:
 
     def __init__(self, course: Course, assignment: str) -> None:
         self._released = released_notebooks(course, assignment)
+        self._handed_out = HandedOut(course.root / "assignments")
         if not (found := _template(course, assignment)):
             raise UserError(
                 f"{assignment} has no answer cell for `solve`: see tournament.assignment in course.toml"
@@ -163,7 +165,7 @@ class HandInReader:
             return self.entrant_in(name, record.write_out(files, Path(scratch)))
 
     def entrant_in(self, name: str, folder: Path) -> Entrant | None:
-        contents = look_through(folder, self._released)
+        contents = look_through(folder, self._released, self._handed_out)
         if not (works := contents.work[self._notebook]):
             return Entrant(name, None, contents.why_not_found(self._notebook))
         players = (_from_work(name, work, self._template, self._for_marks) for work in works)

@@ -1,9 +1,10 @@
 """The command that confines a child with bubblewrap, and the cure where the host forbids it."""
 
 import re
+from collections.abc import Collection
 from pathlib import Path
 
-from autograder.grading.confinement.visible import private_paths, shown_paths
+from autograder.grading.confinement.visible import kernel_paths, private_paths, shown_paths
 
 SCRATCH_BYTES = 128 * 2**20
 HOST = Path("/")  # where the kernel's settings and a container's marker file are looked for
@@ -12,9 +13,9 @@ REFUSAL = re.compile(r"namespace|[ug]id map|RTM_NEWADDR|not permitted|permission
 NOT_INSTALLED = "bubblewrap (bwrap) is not installed. Install your system's package `bubblewrap`."
 
 
-def command(bwrap: str, root: Path, limit_scratch: bool) -> tuple[str, ...]:
+def command(bwrap: str, root: Path, limit_scratch: bool, further: Collection[Path] = ()) -> tuple[str, ...]:
     """Only bubblewrap 0.7 and later can limit the size of the scratch folders."""
-    shown, private = shown_paths(), private_paths(root)
+    shown, private = shown_paths() | set(further), private_paths(root)
     hidden = {
         folder / path.relative_to(folder.resolve())
         for folder in shown
@@ -30,6 +31,11 @@ def command(bwrap: str, root: Path, limit_scratch: bool) -> tuple[str, ...]:
     for place in *sorted(hidden), "/dev", "/":
         options += ["--remount-ro", str(place)]
     return bwrap, *options
+
+
+def for_kernel(usual: tuple[str, ...], root: Path, program: Path, folder: Path) -> tuple[str, ...]:
+    """The `usual` command, with the installation of a kernel in sight too. Its kernel.json is in `folder`."""
+    return command(usual[0], root, "--size" in usual, kernel_paths(program, folder))
 
 
 def explain(bwrap: str, error: str) -> str:

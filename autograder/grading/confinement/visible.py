@@ -21,6 +21,17 @@ def shown_paths() -> set[Path]:
     return {path for path in (*SYSTEM, *python, LIBRARY) if path.exists()}
 
 
+def kernel_paths(program: Path, folder: Path) -> set[Path]:
+    """What another kernel needs besides: its own folder, and the environment that its program is in."""
+    prefixes = {each.parent.parent for each in (program, program.resolve()) if each.parent.name == "bin"}
+    found = [
+        prefix / part for prefix in prefixes - {Path.home()} for part in (*PARTS_OF_PYTHON, "pyvenv.cfg")
+    ]
+    found += [folder, program, *_links_to(program), Path("/etc/R")]  # Debian's R has its settings there
+    shown = shown_paths() | {path for path in found if path.is_dir()}
+    return {path for path in found if path.exists() and shown.isdisjoint(path.parents)}
+
+
 def private_paths(root: Path) -> set[Path]:
     """What stays hidden even if it lies inside a shown folder, as the kit does when it comes from a wheel."""
     private = [root, root / "course/state", ENGINE, Path(tempfile.gettempdir())]

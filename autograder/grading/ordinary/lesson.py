@@ -1,12 +1,13 @@
 """Grades a hand-in against one notebook of an ordinary assignment, with its hidden tests put back."""
 
+import json
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 from autograder.course import Course
-from autograder.grading.confinement import Method, confine
+from autograder.grading.confinement import Method, bubblewrap, confine
 from autograder.grading.ordinary.execution import Kernel, Step
 from autograder.grading.ordinary.repairs import LEFT_OUT, Repaired, cells_of_script, likeliest, versions
 from autograder.grading.ordinary.scoring import STOPPED, Output, errors_in, verdict_of
@@ -27,6 +28,10 @@ from pegboard.running.graded_code import IMPORTS, readable
 CELL_CPU = 6  # times grading.cpu. By default that makes nbgrader's own 30 s.
 CELL_ELAPSED = 2  # times grading.elapsed, or the CPU limit if that is more
 MOST_COPIED = 64_000_000  # bytes that go into a child's folder
+MODEL_FAILS = (
+    "the model answer loses points too, in its confined kernel. `pegboard verify` shows why. If the kernel "
+    "needs files outside its own installation, list the assignment under grading.unconfined in course.toml"
+)
 DEPENDS_ON_CHANGES = (
     "the work earns more with its own {}, which the lesson's copy replaces. To allow that, list it under "
     "Autograde.exclude_overwriting in nbgrader_config.py"
@@ -45,18 +50,26 @@ class Lesson:
     def best_reading(self, work: Work) -> Reading:
         folder = work.path.parent
         best = self._best_version(self._kernel(folder), work)
-        if best.doubts:  # the exercise may ask for just that
-            solved = self.course.root / "solutions" / self.assignment / f"{self.name}.ipynb"
-            excused = self._best_version(self._kernel(solved.parent), read_work(solved)).doubts
-            for doubt in best.doubts:
-                if doubt not in excused:
-                    raise Suspicious(doubt)
+        for doubt in best.doubts:
+            if doubt not in self._model.doubts:  # the exercise may ask for just that
+                raise Suspicious(doubt)
+        if best.lost() and self._spec and self._model.lost():  # the sandbox may hide a package of that kernel
+            raise GraderFault(MODEL_FAILS)
         if best.lost() and (changed := self._changed_files(folder)):
             names = ", ".join(changed)
             if self._best_version(self._kernel(folder, changed), work).lost() < best.lost():
                 return replace(best, problem=DEPENDS_ON_CHANGES.format(names))
             return replace(best, notes=(*best.notes, f"The lesson's own {names} took the place of yours."))
         return best
+
+    @cached_property
+    def _model(self) -> Reading:
+        solved = self.course.root / "solutions" / self.assignment / f"{self.name}.ipynb"
+        return self._best_version(self._kernel(solved.parent), read_work(solved))
+
+    @property
+    def _spec(self) -> str:
+        return dict(self.settings.kernels).get(self.name, "")
 
     def _best_version(self, kernel: Kernel, work: Work) -> Reading:
         """Of several versions of an answer the best counts, since nobody can know which was meant."""
@@ -204,6 +217,10 @@ class Lesson:
         paths |= {name: self._files[name] for name in given}
         confinement = confine(self.course.root)
         command, sizes = confinement.command, {name: path.stat().st_size for name, path in paths.items()}
+        if self._spec:
+            spec = json.loads(self._spec)
+            places = Path(spec["argv"][0]), Path(spec["metadata"]["folder"])
+            command = bubblewrap.for_kernel(command, self.course.root, *places)
         if sum(sizes.values()) > MOST_COPIED and confinement.method == Method.BUBBLEWRAP:
             for name in [name for name in given if sizes[name] >= LARGE]:
                 command += ("--ro-bind", str(paths.pop(name)), f"/tmp/work/{name}")
@@ -220,6 +237,7 @@ class Lesson:
             self.course.seed_for(f"cells {self.assignment} {self.name}"),
             cpu,
             CELL_ELAPSED * max(limits.elapsed, cpu),
+            self._spec,
         )
 
 

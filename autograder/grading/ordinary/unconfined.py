@@ -15,6 +15,7 @@ from autograder.grading.ordinary.scoring import missing_here
 from autograder.grading.results import Result
 from autograder.notebooks.cells import Notebook, grade_id, is_answer, role
 from autograder.notebooks.finding import look_through
+from autograder.notebooks.handed_out import HandedOut
 from autograder.notebooks.reading import Work, as_notebook
 from autograder.notebooks.released import released_notebooks
 
@@ -24,7 +25,7 @@ STUDENT = "hand-in"
 def execute_notebook(handin: HandedIn, name: str, config: Config) -> tuple[Notebook, Result]:
     """The executed notebook and its marks. nbgrader works on copies of the files and of the gradebook."""
     lessons = released_notebooks(handin.course, handin.assignment)
-    contents = look_through(handin.folder, lessons)
+    contents = look_through(handin.folder, lessons, HandedOut(handin.course.root / "assignments"))
     found = contents.work[name]
     if not found and contents.unclaimed:
         return lessons[name], Result(problem=contents.why_not_found(name))

@@ -183,7 +183,7 @@ def test_the_zip_holds_only_what_its_assignment_needs(kit_course, games_zip, pro
         }
         assert bool(manifest.practice) == (assignment == "06-project")
     pins = dict(line.split("==") for line in files["requirements.txt"].decode().split())
-    assert {"numpy", "pytest"} <= pins.keys() and not {"jupyterlab", "nbgrader", "ipykernel"} & pins.keys()
+    assert {"numpy", "pytest", "ipykernel"} <= pins.keys() and not {"jupyterlab", "nbgrader"} & pins.keys()
     practice = {code for each in manifest.practice if each.challenge == "fixed" for code in each.secrets}
     assert len(practice) == 4
     assert practice.isdisjoint(programme(kit_course, "final", live=False)[0].secrets)

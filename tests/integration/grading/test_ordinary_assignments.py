@@ -1,5 +1,6 @@
 """An assignment that is written the usual nbgrader way is run confined, under the limits, with repairs."""
 
+import sys
 from pathlib import Path
 
 import nbformat
@@ -132,11 +133,30 @@ def test_a_changed_or_skipped_test_earns_nothing(course):
     assert result.blank == ["double", "eight"]
 
 
-def test_another_language_is_left_to_nbgrader(course):
-    kernel = {"kernelspec": {"name": "ir", "display_name": "R", "language": "R"}}
+def test_another_kernel_runs_confined(tmp_path, monkeypatch, quick_gradebooks):
+    launcher = f'#!/bin/sh\nKIND=other exec {sys.executable} -m ipykernel_launcher -f "$1"'
+    spec = {
+        "argv": ["{resource_dir}/start", "{connection_file}"],
+        "display_name": "Other",
+        "language": "other",
+    }
+    folder = write_files(tmp_path / "kernels/other", {"kernel.json": spec, "start": launcher})
+    (folder / "start").chmod(0o755)
+    monkeypatch.setenv("JUPYTER_PATH", str(tmp_path))
+    confined = f"import os\nassert os.environ['KIND'] and not os.path.exists({str(tmp_path / 'course')!r})"
+    book = lesson(
+        answer("eight", "eight = 8"), points_cell("eights", 4, "eight / 2"), points_cell("apart", 1, confined)
+    )
+    book["metadata"] = {"kernelspec": {"name": "other", "display_name": "Other", "language": "python"}}
+    course = own_course(tmp_path / "course", {"source/week/quiz.ipynb": book})
+    assert result_of(course, "week/quiz", {"eight": "eight = 6"}).scores == {"eights": 3, "apart": 1}
+
+
+def test_a_kernel_that_is_not_installed_is_left_to_nbgrader(course):
+    kernel = {"kernelspec": {"name": "rare", "display_name": "R", "language": "R"}}
     write_files(
         course.root,
         {f"{room}/r/r.ipynb": lesson() | {"metadata": kernel} for room in ("source", "assignments")},
     )
-    assert "needs the kernel ir" in nbgrader_settings(course, "r").why_unconfined
+    assert "needs the kernel rare" in nbgrader_settings(course, "r").why_unconfined
     assert nbgrader_settings(course, "ps1").why_unconfined is None
