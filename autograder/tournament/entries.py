@@ -9,7 +9,6 @@ from autograder.authoring.programme_file import find_template, programme_text
 from autograder.commands.opening import opened
 from autograder.course import Course, UserError
 from autograder.course.settings import MARKS_CELL
-from autograder.hidden_choosers import sample_files
 from autograder.marks.doubts import doubt_about_work
 from autograder.marks.history import History, history_of
 from autograder.marks.parties import Party
@@ -197,7 +196,6 @@ def _template(course: Course, assignment: str) -> tuple[str, Template] | None:
     notebook, template = found
     if programme := programme_text(course.settings, released):
         template = replace(template, files=template.files | {PROGRAMME: programme})
-    if "learning" in course.settings.tournament.challenges:
-        samples = {path.name: text for path, text in sample_files(course).items()}
-        template = replace(template, files=template.files | samples)
+    samples = {path.name: path.read_text("ascii") for path in course.state.glob("samples/test-*.txt")}
+    template = replace(template, files=template.files | samples)
     return notebook, template

@@ -10,9 +10,11 @@ import pytest
 
 from autograder.authoring.handout import write_handout
 from autograder.grading.confinement import confine
+from autograder.hidden_choosers import write_samples
+from autograder.tournament.entries import HandInReader
 from autograder.tournament.event import Event
 from classroom import cell, code_cell, hand_in, notebook, write_files
-from pegboard import dry_run, read_programme
+from pegboard import dry_run, play_series, read_programme
 
 SETTINGS = """
 [grading]
@@ -145,6 +147,13 @@ def test_a_player_passes_the_dry_run_exactly_when_it_works_at_the_event(course, 
     ] == []
     [page] = (course.state / "events/trial/reports").glob("broken-answer-*")
     assert "The one in the answer cell" in page.read_text("utf-8")
+
+
+def test_the_handouts_samples_are_at_the_event_too(course, handout, tmp_path):
+    write_samples(course)
+    files = project(solve("open('test-1.txt'), open(f'test-{length - 3}.txt')"))
+    entrant = HandInReader(course, "06-project").entrant_in("team", write_files(tmp_path, files))
+    assert play_series(entrant.program, [(0, 0, 0, 0, 1)], 4)[0].solved
 
 
 def test_a_package_that_only_the_laptop_has_fails_the_dry_run(handout, tmp_path):
