@@ -19,7 +19,7 @@ def write_quiz(
     """Return the report, and whether every hand-in could be run."""
     lesson = Lesson(course, assignment)
     if not lesson.model_answers:
-        raise UserError(f"{assignment} has no answer cell with code, so there is nothing to ask about")
+        raise UserError(f"{assignment} has no answer cell in Python, so there is nothing to ask about")
     if sample is not None and sample < 1:
         raise UserError("--sample takes the number of students, which is at least 1")
     if out.is_file():
@@ -48,11 +48,11 @@ def write_quiz(
         if made[each].questions
     ]
     left_out = {each: made[each].problem for each in authors if made[each].problem}
-    write_pages(out, assignment, sheets, left_out | dict.fromkeys(missing, "Nothing was handed in."))
+    write_pages(out, assignment, sheets, left_out | dict.fromkeys(missing, "No hand-in counts."))
 
     lines = [f"Sheets: {len(sheets)}. Print {out / FILES[0]}, and mark with {out / FILES[1]}."]
     lines += [f"No sheet for {student}: {why}" for student, why in left_out.items()]
-    lines += [f"No sheet, as they handed in nothing: {', '.join(missing)}."] if missing else []
+    lines += [f"No sheet, as no hand-in of theirs counts: {', '.join(missing)}."] if missing else []
     alike = defaultdict(list)
     for sheet in sheets:
         alike[frozenset(map(as_text, sheet.questions))].append(sheet.student)

@@ -39,9 +39,11 @@ class Lesson:
 
     @cached_property
     def model_answers(self) -> dict[str, dict[str, str]]:
-        """For each notebook that has answers in code, their sources by the cells' ids."""
+        """For each notebook that has answers in Python, their sources by the cells' ids."""
         found = {}
-        for name in self.released:
+        for name, released in self.released.items():
+            if released["metadata"].get("kernelspec", {}).get("language", "python").lower() != "python":
+                continue
             cells = read_lesson(self.course.root / "solutions" / self.assignment / f"{name}.ipynb")["cells"]
             code = [cell for cell in cells if is_answer(cell) and cell["cell_type"] == "code"]
             found[name] = {grade_id(cell): cell["source"] for cell in code}

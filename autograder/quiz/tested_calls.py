@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from autograder.course import UserError
 from autograder.grading.marking import HandedIn, mark_notebook
 from autograder.quiz.child.spy import MARK
 from autograder.quiz.programs import Lesson, child_files, defined_in
@@ -33,7 +34,9 @@ def tested_calls(lesson: Lesson, notebook: str, folder: Path) -> list[TestedCall
     """Each call whose arguments can be written down. `folder` holds the model answer as a hand-in."""
     names = tuple(name for source in lesson.model_answers[notebook].values() for name in defined_in(source))
     with kept_conversations() as conversations:
-        mark_notebook(HandedIn(lesson.course, lesson.assignment, folder), notebook)
+        _, result = mark_notebook(HandedIn(lesson.course, lesson.assignment, folder), notebook)
+    if result.problem:
+        raise UserError(f"the tests can't be run on the model answer, to see their calls: {result.problem}")
     found = [call for each in conversations for call in _calls_in(_reports_of(each, names))]
     if lesson.assignment == lesson.course.settings.tournament.assignment and "solve" in names:
         found.append(TestedCall("solve", is_player=True))

@@ -5,4 +5,6 @@
 3. `reruns` traces an excerpt again from those notes alone, which are all that the sheet will give. A case is
    dropped unless it ends as the real run did.
 4. `questions` asks about such a trace, and `choosing` picks a sheet's worth.
+
+`serving` does all that for the parent. `spy` runs in other children, beside the model answer and its tests.
 """

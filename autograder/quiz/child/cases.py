@@ -39,7 +39,7 @@ MODULES = (
     "heapq",
     "bisect",
 )
-NOT_BY_HAND = ("input", "open", "id", "hash", "eval", "exec", "getattr", "hasattr", "setattr")
+NOT_BY_HAND = ("input", "open", "ord", "chr", "id", "hash", "eval", "exec", "getattr", "hasattr", "setattr")
 
 
 class Called(NamedTuple):

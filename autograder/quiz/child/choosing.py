@@ -2,6 +2,7 @@
 
 import ast
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
@@ -107,7 +108,7 @@ def _weakness(offer: Offer, chosen: list[Offer]) -> int:
     values = set(run.case.values.items())
     return (run.effort < EASY) + sum(
         2 * bool(run.case is other.case or (values and values == set(other.case.values.items())))
-        + (_gist(question) == _gist(earlier))
+        + (_gist(question).partition(". What")[0] == _gist(earlier).partition(". What")[0])
         for other, earlier in chosen
         if earlier.function == question.function
     )
@@ -115,7 +116,7 @@ def _weakness(offer: Offer, chosen: list[Offer]) -> int:
 
 def _gist(question: Question) -> str:
     """What it asks, less the line numbers, which differ between a function and a part of it."""
-    return "".join(sign for sign in question.asked if not sign.isdigit())
+    return re.sub(r"line \d+((, | or )\d+)*", "line", question.asked)
 
 
 def _fits(question: Question, chosen: list[Offer], taken: Sequence[Question]) -> bool:

@@ -21,7 +21,9 @@ def written(value: Any, fields: Collection[str] = (), most: int = MOST_ITEMS, de
     kind = type(value)
     if kind in (bool, type(None), range) or (kind is int and abs(value) < 10**12):
         return repr(value)
-    if (kind is float and not math.isnan(value)) or (kind is str and len(value) <= 5 * most):
+    if (kind is float and not math.isnan(value)) or (
+        kind is str and len(value) <= 5 * most and "`" not in value
+    ):
         return repr(value)
     if not isinstance(value, list | tuple | set | frozenset | dict | deque) or len(value) > most or not depth:
         raise Unwritable

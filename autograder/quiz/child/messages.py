@@ -21,7 +21,6 @@ class Call(NamedTuple):
 
 
 class Question(NamedTuple):
-    kind: str
     function: str  # that the code is from, if any
     code: str
     given: list[str]  # the values with which it starts, and the results of its calls

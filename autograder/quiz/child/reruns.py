@@ -69,6 +69,11 @@ class Rerun:
         return self.last.value if self.last.event == "return" and has_return and not self.stops_in else None
 
     @property
+    def is_one_call(self) -> bool:
+        """As opposed to a run with recursion or an inner function, whose lines are harder to put in order."""
+        return len({each.after.call for each in self.executions if each.after}) <= 1
+
+    @property
     def error(self) -> str:
         return self.last.value.partition(":")[0] if self.last.event == "raise" else ""
 
@@ -93,6 +98,8 @@ def faithful_rerun(case: Case) -> Rerun | None:
 
 def rerun(case: Case, text: str) -> Rerun | None:
     """Trace this text, which is the excerpt's or a changed one. None if that would not be a fair task."""
+    if "`" in text:  # a question has its code between these
+        return None
     hooks = _Hooks(case)
     recorder = Recorder({FILE: 0}, _give_up, MOST_EFFORT + 2)
     screen = sys.stdout
@@ -185,8 +192,8 @@ class _Hooks:
     def made(self, value: Any, span: Span) -> Any:
         self.effort += 1
         self.worked_out.setdefault(span, []).append(written_or_blank(value))
-        if type(value) in (int, float) and not math.isinf(value):
-            self._require(abs(value) <= LARGEST and value * 8 % 1 == 0)
+        if type(value) in (int, float):
+            self._require(_is_easy(value))
         elif isinstance(value, list | tuple | set | dict):
             self._require(len(value) <= MOST_ITEMS)
         self._require(type(value) is not frozenset)
@@ -250,11 +257,21 @@ class _SortedSet(set[Any]):
 
 
 def _is_plain(step: Step, case: Case) -> bool:
-    """Whether a person could write down all that the step holds."""
-    if step.event == "gap" or step.value.startswith(MISSING):
-        return False
-    texts = [text for name, kind, text in step.variables if kind != "function" and case.needs(name)]
-    return not any(text.startswith("<") or "..." in text or len(text) > 80 for text in texts)
+    """Whether a person could work out and write down all that the step holds."""
+    if step.event == "raise":
+        return not step.value.startswith(MISSING)
+    variables = [each for each in step.variables if each.type != "function" and case.needs(each.name)]
+    new = [each for each in variables if each.text != case.values.get(each.name)]
+    numbers = [
+        each.text for each in new if each.type in ("int", "float") and each.text not in case.excerpt.text
+    ]
+    texts = [step.value, *(each.text for each in variables)]
+    is_long = any(text.startswith("<") or "..." in text or len(text) > 80 for text in texts)
+    return not is_long and all(_is_easy(float(each)) for each in numbers)
+
+
+def _is_easy(number: float) -> bool:
+    return abs(number) == math.inf or (abs(number) <= LARGEST and number * 8 % 1 == 0)
 
 
 def _executions(tree: ast.Module, steps: tuple[Step, ...]) -> Iterator[Execution]:

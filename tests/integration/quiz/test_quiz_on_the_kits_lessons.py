@@ -66,7 +66,7 @@ def test_each_design_gets_questions_on_its_own_lines_in_the_rosters_order(games)
         own = DESIGNS["mastermind"][student] + DESIGNS["lingo"][student]
         assert all(line.strip() in own for each in questions[student] for line in code_of(each["question"]))
     assert re.search("No sheet for blank: .* It is unfinished", report)
-    assert "they handed in nothing: absent." in report
+    assert "no hand-in of theirs counts: absent." in report
 
 
 def test_the_independent_run_rejects_a_wrong_answer(games):
