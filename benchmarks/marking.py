@@ -1,4 +1,4 @@
-"""Times `packets` and `report` beside `pegboard grade`, and again for ten times the class.
+"""Times `packets`, `report` and `quiz` beside `pegboard grade`, and the first two for ten times the class.
 
 No two hand-ins are the same. Three in four are the answers in answers/, each under new names, and the rest
 have the demo's mistakes. The larger class is not graded. It gets copies of the smaller one's results, each
@@ -43,7 +43,7 @@ COMMANDS = {
 
 class Cost(NamedTuple):
     elapsed: float
-    cpu: float  # without that of grading's workers
+    cpu: float  # without that of the workers of `grade` and `quiz`
 
 
 def measured(course: Course, command: str, *arguments: str) -> Cost:
@@ -117,7 +117,13 @@ def main() -> None:
         for name, cost in small.items():
             share = cost.elapsed / grading.elapsed
             print(f"| `{name}` | {cost.elapsed:.1f} | {share:.0%} | {cost.cpu:.1f} |")
-        print(flush=True)
+        quiz = measured(course, "quiz", "--out", "quiz")
+        print(
+            f"| `quiz` (target: under 100%) | {quiz.elapsed:.1f} | {quiz.elapsed / grading.elapsed:.0%} | |"
+        )
+        sheets = json.loads((course.root / "quiz/questions.json").read_bytes()).values()
+        different = {json.dumps(each) for each in sheets}
+        print(f"\n{len(sheets)} students have a quiz, and {len(different)} of those differ.\n", flush=True)
         if options.times:
             larger = marked_class(Path(scratch, "large"), options.size * options.times)
             copy_results(course, larger)

@@ -15,6 +15,7 @@ from autograder.commands.export import export
 from autograder.commands.grade import grade
 from autograder.commands.import_marks import import_marks
 from autograder.commands.packets import write_packets
+from autograder.commands.quiz import write_quiz
 from autograder.commands.report import write_report
 from autograder.commands.roster import import_roster
 from autograder.commands.setting_up import new_course
@@ -74,6 +75,8 @@ def run_term(folder: Path) -> str:
     print(write_report(course, "01-games", files / "report.html"), flush=True)
     print("\nLooking for copies. The made-up class copied the model answer.", flush=True)
     print(similar(course, "01-games", files / "similar"), flush=True)
+    print("\nWriting a quiz on each student's own code", flush=True)
+    _report(*write_quiz(course, "01-games", files / "quiz"))
     print("\nRunning the tournament notebook", flush=True)
     standings = _run_tournament(course)
     marks = course.state / "marks.csv"
@@ -91,6 +94,7 @@ Where to look
   A marking packet {state}/demo/packets/01-games.html
   The class report {state}/demo/report.html
   Copied answers   {state}/demo/similar/pairs.html
+  A paper quiz     {state}/demo/quiz/sheets.html
   The final's show {state}/events/final/stage.html
   The standings    {state}/events/final/standings.html
   The marks        {state}/marks.csv

@@ -11,6 +11,6 @@ def test_the_demo_runs_a_term_and_points_to_files_that_exist(tmp_path):
     assert float(marks["student-04"]) < float(marks["student-02"]) < 90
     assert re.search(r"^4 +White Pegs +0 of 15 .*IndexError", result.stdout, re.MULTILINE)
     paths = re.findall(r"demo/[\w/.-]+", result.stdout.partition("Where to look")[2])
-    assert len(paths) == 8 and all((tmp_path / path).is_file() for path in paths)
+    assert len(paths) == 9 and all((tmp_path / path).is_file() for path in paths)
     report = (tmp_path / "demo/course/state/demo/report.html").read_text(encoding="utf-8")
     assert all(each in report for each in ("counted twice", "does not tell the player", "marker-2"))

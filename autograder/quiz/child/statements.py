@@ -63,9 +63,14 @@ def is_given_call(run: Rerun, node: ast.AST | None) -> bool:
 
 
 def is_on_the_sheet(run: Rerun, value: str) -> bool:
-    """Whether it could be copied or guessed. A single digit is likely to be there by chance."""
-    given = [*run.case.values.values(), *(each for results in run.results.values() for each in results)]
-    return value in EMPTY_OR_TRUTH or (len(value) > 1 and value in given)
+    """Whether it could be guessed, or copied with other punctuation. One digit may be there by chance."""
+    results = [text for each in run.results.values() for text in [*each, "".join(each)]]
+    given = map(_without_punctuation, [*run.case.values.values(), *results])
+    return value in EMPTY_OR_TRUTH or (len(value) > 1 and _without_punctuation(value) in given)
+
+
+def _without_punctuation(text: str) -> str:
+    return "".join(sign for sign in text if sign not in "[](){}'\", ")
 
 
 def takes_thought(run: Rerun, statement: ast.stmt) -> bool:

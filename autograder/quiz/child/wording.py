@@ -2,7 +2,7 @@
 
 import ast
 
-from autograder.quiz.child.cases import A_FUNCTION
+from autograder.quiz.child.cases import A_FUNCTION, is_done_by_hand
 from autograder.quiz.child.excerpts import LOOPS, line_numbers
 from autograder.quiz.child.reruns import Rerun, jumps_out_of
 
@@ -22,7 +22,7 @@ def given_lines(run: Rerun) -> list[str]:
     for name, value in case.functions.items():
         own_name = getattr(value, "__name__", "")
         is_alias = own_name.isidentifier() and own_name != name.rpartition(".")[2]
-        if is_alias and name not in case.calls and case.needs(name):
+        if is_alias and case.needs(name) and is_done_by_hand(value):
             lines.append(f"`{name}` is `{own_name}`")
     for name, results in run.results.items():
         if quoted := [each if each == A_FUNCTION else f"`{each}`" for each in results]:
