@@ -12,13 +12,19 @@ from typing import Any, NamedTuple
 from pydantic import TypeAdapter, ValidationError
 
 from autograder.grading.confinement import require_confinement
+from autograder.grading.in_child import take_over_message
 from autograder.grading.workers import Workers
 from autograder.quiz.child.messages import FAILED, FEWEST_QUESTIONS, QUESTIONS, Call, Question
-from autograder.quiz.programs import Code, Lesson, code_in, server_for
+from autograder.quiz.programs import Code, Lesson, code_in
 from autograder.quiz.small_calls import small_calls
 from autograder.quiz.tested_calls import tested_calls
-from pegboard.checks.expectations import CheckFailed
-from pegboard.checks.subject import Subject
+from pegboard.running.child import STARTUP_SECONDS, Child, Stopped
+from pegboard.running.program import Program
+
+# The modules of child/, each after those that it imports.
+MODULES = ["messages", "literals", "excerpts", "rewriting", "cases", "reruns"]
+MODULES += ["changes", "statements", "wording", "questions", "choosing", "serving"]
+SERVER = [f"autograder.quiz.child.{name}" for name in MODULES]
 
 MOST_CALLS = 30  # that are kept of each function
 FIRST_CALLS = 14  # that one student's work gets, over all functions. If those are too few, it gets every one.
@@ -139,7 +145,7 @@ class _Runner(ExitStack):
     def __init__(self, code: Code, lesson: Lesson) -> None:
         super().__init__()
         self._code, self._lesson = code, lesson
-        self._server: Subject | None = None
+        self._child: Child | None = None
         self._left_out: set[object] = set()
         self.notebooks = list(code.sources)
         self.stop = ""  # why a child ended, if one did
@@ -149,7 +155,7 @@ class _Runner(ExitStack):
         self._start()
         if notebook in self._left_out or (notebook, name) in self._left_out:
             return []
-        return self._request((notebook, name), "run", notebook, list(map(tuple, calls)), seed) or []
+        return self._request((notebook, name), "run", notebook, calls, seed) or []
 
     def ask(
         self, calls: Mapping[tuple[str, str], list[Call]], seed: str, taken: list[Question]
@@ -162,25 +168,32 @@ class _Runner(ExitStack):
             if len(self._left_out) == stops:
                 break
         try:
-            return ANSWER.validate_python(self._request(seed, "ask", seed, list(map(tuple, taken)))), outcomes
+            return ANSWER.validate_python(self._request(seed, "ask", seed, taken)), outcomes
         except ValidationError:
             return [], outcomes
 
     def _start(self) -> None:
-        while self._server is None:
-            self._server = self.enter_context(server_for(self._code, self._lesson))
-            self._server.plain_call("set_up", self._code.lines, self._lesson.given_lines, self._code.modules)
-            for notebook, sources in self._code.sources.items():
-                if self._server and notebook not in self._left_out:
+        code, lesson = self._code, self._lesson
+        while self._child is None:
+            self._child = self.enter_context(Child(Program("", "", code.files), lesson.sandbox))
+            for message in (
+                take_over_message(*SERVER),
+                ["set_up", code.lines, lesson.given_lines, code.modules],
+            ):
+                self._child.request(message, STARTUP_SECONDS, STARTUP_SECONDS)
+            for notebook, sources in code.sources.items():
+                if self._child and notebook not in self._left_out:
                     self._request(notebook, "load", notebook, *sources)
 
-    def _request(self, part: object, *arguments: object) -> Any:
-        assert self._server
+    def _request(self, part: object, *message: object) -> Any:
+        """If it ends the child, that `part` of the work is left out from now on."""
+        assert self._child
+        limits = self._lesson.course.settings.grading
         try:
-            return self._server.plain_call(*arguments)
-        except CheckFailed as failure:
-            self.stop = str(failure).split("\n")[1].replace("Your code", "the code")
+            return self._child.request(message, limits.cpu, limits.elapsed)
+        except Stopped as stop:
+            self.stop = str(stop).partition("\n")[0].replace("Your code", "the code")
             self._left_out.add(part)
-            self._server.close()
-            self._server = None
+            self._child.close()
+            self._child = None
             return None

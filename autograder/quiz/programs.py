@@ -1,25 +1,19 @@
-"""Gets a hand-in's code ready for the quiz's child, and starts that child."""
+"""Gets a hand-in's code ready for the quiz's child."""
 
-import marshal
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from functools import cache, cached_property
-from importlib.util import MAGIC_NUMBER
+from functools import cached_property
 from pathlib import Path
 
-from autograder.course import ENGINE, Course
+from autograder.course import Course
 from autograder.grading.confinement import confine
 from autograder.grading.subjects import Answers, Parts
 from autograder.notebooks.cells import Notebook, answer_name, grade_id, is_answer
 from autograder.notebooks.finding import look_through
 from autograder.notebooks.released import read_lesson, released_notebooks
 from autograder.notebooks.repair import Match
-from pegboard.checks.subject import Subject
 from pegboard.running.child import Sandbox
 from pegboard.running.graded_code import DEFINITIONS, readable
-from pegboard.running.program import Program
-
-SERVER = "from autograder.quiz.child.serving import serve"
 
 
 @dataclass(frozen=True)
@@ -109,27 +103,6 @@ def code_in(folder: Path, lesson: Lesson, called: Mapping[str, Collection[str]])
 def defined_in(source: str) -> list[str]:
     """The names of a cell's functions and classes."""
     return [name for each in readable(source) if isinstance(each.node, DEFINITIONS) for name in each.binds]
-
-
-def server_for(code: Code, lesson: Lesson) -> Subject:
-    """A confined child with the code's files. Each `plain_call` names a method of `child.serving.Server`."""
-    limits = lesson.course.settings.grading
-    program = Program(SERVER, "serve", code.files | child_files())
-    return Subject(program, "", lesson.sandbox, limits.cpu, limits.elapsed)
-
-
-@cache
-def child_files() -> dict[str, bytes]:
-    """The code of `child/`, compiled here once, and not again in each child."""
-    sources = {
-        path.relative_to(ENGINE.parent): path.read_bytes() for path in (ENGINE / "quiz/child").glob("*.py")
-    }
-    sources |= {Path(package, "__init__.py"): b"" for package in ("autograder", "autograder/quiz")}
-    header = MAGIC_NUMBER + bytes(12)
-    return {
-        f"{path.as_posix()}c": header + marshal.dumps(compile(text, path, "exec"))
-        for path, text in sources.items()
-    }
 
 
 def _lines(sources: list[str]) -> list[str]:

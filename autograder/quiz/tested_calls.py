@@ -3,17 +3,18 @@
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from autograder.course import UserError
+from autograder.grading.in_child import take_over_message
 from autograder.grading.marking import HandedIn, mark_notebook
 from autograder.quiz.child.spy import MARK
-from autograder.quiz.programs import Lesson, child_files, defined_in
+from autograder.quiz.programs import Lesson, defined_in
 from pegboard.running.child import Child, Stopped
 from pegboard.running.conversations import Conversation, kept_conversations
 
+SPY = ("autograder.quiz.child.literals", "autograder.quiz.child.spy")
 MOST_METHODS = 3  # that are called on an object before the one that counts
 SECONDS = 120  # for each message to the model answer, which is slower when it is watched
 
@@ -47,13 +48,9 @@ def _reports_of(conversation: Conversation, names: tuple[str, ...]) -> list[list
     """A new child gets the same messages, with a spy in it."""
     if not conversation.exchanges:
         return []
-    program = conversation.program
-    spying = f"\n__import__('autograder.quiz.child.spy', fromlist=['start']).start({names!r})\n"
-    files = {**program.files, **child_files()}
-    program = replace(program, source=program.source + spying, files=files, from_cells=True)
     printed = []
-    with Child(program, conversation.sandbox) as child:
-        child.request(["run_afresh", {"seed": 0}], SECONDS, SECONDS)
+    with Child(conversation.program, conversation.sandbox) as child:
+        child.request(take_over_message(*SPY, names=names), SECONDS, SECONDS)
         for message, answer, _ in conversation.exchanges:
             child.watchdog.allow(SECONDS, SECONDS)
             try:

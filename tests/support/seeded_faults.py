@@ -144,14 +144,17 @@ if __name__ == "__main__":
         for faulty in seeded(source, fault)
     ]
     random.Random(0).shuffle(cases)
+    false_hints = 0
     for number, (game, design, fault, faulty) in enumerate(
         cases[int(sys.argv[1]) if sys.argv[1:] else 0 :], 1
     ):
         messages = failures(game, faulty)
         named = causes_named(messages)
         verdict = "FALSE HINT" if named - FAULTS[fault][1] else "ok" if messages else "passes"
+        false_hints += verdict == "FALSE HINT"
         changed = set(faulty.splitlines()) - set(designs(game)[design].splitlines())
         print(
             f"{number}/{len(cases)} {verdict}: {game} {design}, {fault}: {sorted(named)} {changed}",
             flush=True,
         )
+    sys.exit(f"{false_hints} hints name another cause." if false_hints else 0)

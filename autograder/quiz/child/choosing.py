@@ -125,7 +125,8 @@ def _fits(question: Question, chosen: list[Offer], taken: Sequence[Question]) ->
     is_repeat = any((each.code, each.answer) == (question.code, question.answer) for each in earlier)
     gists = {(each.function, _gist(each)) for each in [*earlier, question]}
     is_repeat |= len(gists) < len(earlier)  # one question may come twice with other values, but no more
-    return _rows(question) <= room and not is_repeat and question not in taken
+    is_repeat |= any(each[:-1] == question[:-1] for each in taken)  # all but the trace
+    return _rows(question) <= room and not is_repeat
 
 
 def _rows(question: Question) -> int:

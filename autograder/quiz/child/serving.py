@@ -13,7 +13,7 @@ from importlib.machinery import FileFinder, SourceFileLoader
 from importlib.util import decode_source
 from random import Random
 from types import CodeType, ModuleType
-from typing import Any
+from typing import Any, NoReturn
 
 from autograder.quiz.child.cases import Case, Watcher
 from autograder.quiz.child.choosing import choose
@@ -64,7 +64,7 @@ class Server:
             self._loaded += self._watcher.cases
         self._scripts[notebook] = self._pieces(script)
 
-    def run(self, notebook: str, calls: list[tuple[Any, ...]], seed: str) -> list[tuple[str, int]]:
+    def run(self, notebook: str, calls: list[Any], seed: str) -> list[tuple[str, int]]:
         """Make the calls, and keep their cases. Gives each one's outcome, and its rounds and calls."""
         found = []
         for number, call in enumerate(map(Call._make, calls)):
@@ -84,7 +84,7 @@ class Server:
             found.append((outcome, self._watcher.ticks))
         return found
 
-    def ask(self, seed: str, taken: list[tuple[Any, ...]]) -> list[Question]:
+    def ask(self, seed: str, taken: list[Any]) -> list[Question]:
         """Questions on the calls that were made since the last time."""
         cases, self._cases = self._loaded + self._cases, []
         return choose(cases, Random(seed), [Question(*each) for each in taken])
@@ -148,11 +148,11 @@ def _play(namespace: dict[str, Any], call: Call) -> None:
 
     def reply_to(guess: list[int]) -> rules.Reply:
         guesses.append(rules.as_code(guess, len(call.secret), call.colors))
-        if guesses[-1] == call.secret or len(guesses) == call.guesses:
+        if guesses[-1] == tuple(call.secret) or len(guesses) == call.guesses:
             raise player.GameOver
         return rules.score(guess, call.secret)
 
-    chooser = public_chooser("uniform", call.samples, len(call.secret), call.colors)
+    chooser = public_chooser("uniform", tuple(map(tuple, call.samples)), len(call.secret), call.colors)
     arguments = tuple(range(call.colors)), len(call.secret), chooser
     if callable(namespace.get("prepare")):
         with suppress(Exception):  # it may be there for another of the notebook's players
@@ -164,8 +164,10 @@ def _play(namespace: dict[str, Any], call: Call) -> None:
         player.seat = player.Seat()
 
 
-def serve(action: str, *arguments: object) -> object:
-    return getattr(_server, action)(*arguments)
-
-
-_server = Server()
+def run(host: Any) -> NoReturn:
+    """Each of the parent's messages names a method of the Server, and has its arguments."""
+    server = Server()
+    host.send("done")
+    while True:
+        method, *arguments = host.receive()
+        host.send("done", getattr(server, method)(*arguments))

@@ -6,7 +6,6 @@ import json
 import os
 import sys
 from collections.abc import Callable
-from functools import cache
 from types import CodeType, FrameType
 from typing import Any
 
@@ -20,7 +19,7 @@ MOST_ITEMS = 300  # of an argument
 class Spy:
     """`names` are the functions and classes of the model answer."""
 
-    def __init__(self, names: tuple[str, ...]) -> None:
+    def __init__(self, names: list[str]) -> None:
         self._names = frozenset(names)
         self._output = os.dup(1)  # pytest will capture the original
         self._folder, self._is_in_model = os.getcwd(), False
@@ -111,7 +110,6 @@ class Spy:
         os.write(self._output, f"{MARK}{json.dumps(report)}\n".encode())
 
 
-@cache
-def start(names: tuple[str, ...]) -> None:
-    """Spy on this process from now on. The program that calls this may be loaded many times."""
+def run(_host: object, names: list[str]) -> None:
+    """Spy on this process from now on."""
     sys.settrace(Spy(names).on_call)

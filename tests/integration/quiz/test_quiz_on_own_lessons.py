@@ -78,7 +78,7 @@ def quiz_on(course, assignment, answers, folder, files=None):
     return report, questions
 
 
-@pytest.mark.parametrize("assignment", ["cells", "script"])
+@pytest.mark.parametrize("assignment", ["cells", "objects", "script"])
 def test_any_kind_of_test_gives_a_quiz(course, tmp_path, assignment):
     _, questions = quiz_on(
         course, assignment, {"one": MODELS[assignment], "two": MODELS[assignment]}, tmp_path
