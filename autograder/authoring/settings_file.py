@@ -42,6 +42,8 @@ def without_dates(text: str) -> tuple[str, list[str]]:
                 del terms[name]  # a comment can't stand between braces
             else:
                 item.trivia.indent += "# "
+    if document.pop("canvas", None):  # or the new class's marks would go to the old class's course
+        taken_out.append("[canvas]")
     return tomlkit.dumps(document), taken_out
 
 

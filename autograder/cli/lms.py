@@ -12,15 +12,18 @@ from autograder.cli.declaring import (
     argument,
     column_option,
 )
-from autograder.course import Course
+from autograder.course import Course, UserError
 from autograder.lms.columns import named_columns
 from autograder.lms.systems import export_formats
+
+CANVAS = argument("--canvas", action="store_true", help="use Canvas's API in place of a file")
 
 group = Group()
 
 
 @group.command(
-    argument("file", type=Path, metavar="FILE"),
+    argument("file", type=Path, metavar="FILE", nargs="?"),
+    CANVAS,
     column_option("team=Groupe"),
     argument(
         "--no-team", action="append", default=[], metavar="TEXT", help="what the file has for 'in no team'"
@@ -31,6 +34,10 @@ group = Group()
 )
 def roster(options: Options) -> Ending:
     """Import students and teams from a CSV file or an Excel workbook."""
+    if _uses_canvas(options, options.file, "FILE", "column", "no_team", "assignment", "encoding"):
+        from autograder.commands.canvas import fetching
+
+        return fetching.import_roster(Course.here()), True
     from autograder.commands.roster import import_roster
 
     return import_roster(
@@ -45,7 +52,8 @@ def roster(options: Options) -> Ending:
 
 @group.command(
     ASSIGNMENT,
-    argument("path", type=Path, metavar="PATH", help="a zip or a folder"),
+    argument("path", type=Path, metavar="PATH", nargs="?", help="a zip or a folder"),
+    CANVAS,
     argument(
         "--times", type=Path, metavar="CSV", help="columns id and time, where the download has no times"
     ),
@@ -56,6 +64,10 @@ def roster(options: Options) -> Ending:
 )
 def collect(options: Options) -> Ending:
     """Take in an LMS's download, or a folder with a subfolder for each student."""
+    if _uses_canvas(options, options.path, "PATH", "times", "column", "on_time", "encoding"):
+        from autograder.commands.canvas import fetching
+
+        return fetching.collect(Course.here(), options.assignment)
     from autograder.commands.collect import collect
 
     return collect(
@@ -70,7 +82,9 @@ def collect(options: Options) -> Ending:
 
 
 @group.command(
-    argument("--out", type=Path, required=True, metavar="CSV"),
+    argument("--out", type=Path, metavar="CSV"),
+    CANVAS,
+    argument("--overwrite", action="store_true", help="with --canvas, replace marks that were changed there"),
     argument("--format", choices=export_formats(), default="plain"),
     argument(
         "--into", type=Path, metavar="FILE", help="fill in a copy of this worksheet or gradebook export"
@@ -85,6 +99,12 @@ def collect(options: Options) -> Ending:
 )
 def export(options: Options) -> Ending:
     """Write the marks as a CSV file for an LMS. Fails if a hand-in's mark is not in it."""
+    if _uses_canvas(options, options.out, "--out", "into", "column", "feedback", "encoding"):
+        from autograder.commands.canvas.posting import post_marks
+
+        if not options.assignment:
+            raise UserError("say which marks to post, with --assignment")
+        return post_marks(Course.here(), options.assignment, options.partial, options.overwrite)
     from autograder.commands.export import export
 
     return export(
@@ -99,3 +119,12 @@ def export(options: Options) -> Ending:
         options.changed,
         options.encoding,
     )
+
+
+def _uses_canvas(options: Options, file: Path | None, called: str, *only_for_files: str) -> bool:
+    if options.canvas == bool(file):
+        raise UserError(f"give either {called} or --canvas")
+    for name in only_for_files:
+        if options.canvas and getattr(options, name):
+            raise UserError(f"--{name.replace('_', '-')} is for files, and does not go with --canvas")
+    return options.canvas

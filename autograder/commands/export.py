@@ -46,7 +46,7 @@ def export(
     ways: list[Way] = ["file"] if is_for_lms else []
     ways += ["feedback"] if feedback else []
     with opened(course) as session:
-        facts, outcomes = session.facts, _outcomes(session, only, one_for=feedback or into)
+        facts, outcomes = session.facts, outcomes_to_export(session, only, one_for=feedback or into)
         sent = {name: to_return(found, partial) for name, found in outcomes.items()}
         listed = students(facts)
         if changed:
@@ -84,10 +84,7 @@ def export(
     failures = session.unwritten_pages[first] if feedback else []
     for name, found in outcomes.items():
         lines += about_the_rest(name, found, is_returned=bool(ways), partial=partial)
-    everyone = [own for found in outcomes.values() for own in by_student(found).values()]
-    is_withheld = any(
-        own.doubts or (ways and own.mark is not None and not (own.is_final or partial)) for own in everyone
-    )
+    is_withheld = any(is_anyone_withheld(found, partial or not ways) for found in outcomes.values())
     return printable("\n".join(lines + failures)), marks.is_complete and not failures and not is_withheld
 
 
@@ -98,6 +95,14 @@ def to_return(outcomes: list[PartyOutcome], partial: bool) -> Column:
         for student, own in by_student(outcomes).items()
         if own.is_final or own.status == "excused" or (partial and own.mark is not None)
     }
+
+
+def is_anyone_withheld(outcomes: list[PartyOutcome], partial: bool) -> bool:
+    """Whether someone has handed in, and yet has no mark that may go out."""
+    sent = to_return(outcomes, partial)
+    return any(
+        own.status != "missing" and student not in sent for student, own in by_student(outcomes).items()
+    )
 
 
 def _changed(facts: Facts, column: Column, ways: list[Way]) -> set[str]:
@@ -131,7 +136,9 @@ def about_the_rest(name: str, outcomes: list[PartyOutcome], is_returned: bool, p
     )
 
 
-def _outcomes(session: OpenCourse, only: str | None, one_for: Path | None) -> dict[str, list[PartyOutcome]]:
+def outcomes_to_export(
+    session: OpenCourse, only: str | None, one_for: Path | None = None
+) -> dict[str, list[PartyOutcome]]:
     names = [name for name in session.begun() if only in (None, name)]
     if not names:
         raise UserError(

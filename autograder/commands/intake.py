@@ -169,7 +169,7 @@ class Intake:
             if each.plain == new.plain
             and (senders.get(number) == new.sender or (new.label and each.label == new.label))
         }
-        same = [number for number, each in earlier.items() if _as_sent(each) == _as_sent(new)]
+        same = [number for number, each in earlier.items() if _is_same(each, new)]
         if not same:
             return 0
         latest = max(earlier)
@@ -200,8 +200,10 @@ class Intake:
         return moment(time, self.assignment.zone) or time
 
 
-def _as_sent(fact: Received) -> tuple[object, ...]:
-    return fact.files, fact.upload, fact.late, fact.refusal, fact.unreadable_time
+def _is_same(old: Received, new: Received) -> bool:
+    """Whether the same files were sent in the same way. An LMS's late flag says nothing beside its time."""
+    fields = ["files", "upload", "refusal", "unreadable_time", *([] if new.time else ["late"])]
+    return all(getattr(old, each) == getattr(new, each) for each in fields)
 
 
 def _what_is_said_of(upload: Upload) -> dict[str, Any]:

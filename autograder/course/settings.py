@@ -6,6 +6,7 @@ import tomllib
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Annotated, Literal, Self
+from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
 from pydantic import (
@@ -25,6 +26,7 @@ from pegboard.rules import MOST_COLORS, MOST_PEGS, check_size
 from pegboard.textfiles import read_text
 
 MARKS_CELL = "tournament"  # the task cell that the tournament's final fills in
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
 def parse_time(value: object) -> datetime:
@@ -184,6 +186,21 @@ class Gradescope(Section):
     learning_codes: int = Field(default=10, ge=1)  # from each test chooser
 
 
+def check_canvas_address(url: str) -> str:
+    """The token goes there, so it must be sent in private."""
+    parts = urlsplit(url)
+    is_private = parts.scheme == "https" or (parts.scheme == "http" and parts.hostname in LOOPBACK)
+    if not (is_private and parts.hostname) or parts.username or parts.path.strip("/") or parts.query:
+        raise UserError('write only the site\'s address, with HTTPS, as in "https://canvas.example.edu"')
+    return f"{parts.scheme}://{parts.netloc.lower()}"
+
+
+class Canvas(Section):
+    url: Annotated[str, AfterValidator(check_canvas_address)]
+    course: int = Field(gt=0)
+    assignments: dict[str, int] = {}  # Canvas's number for each
+
+
 class Settings(Section):
     course: About = About()
     grading: Grading = Grading()
@@ -191,6 +208,7 @@ class Settings(Section):
     assignments: dict[str, Terms] = {}
     tournament: Tournament = Tournament()
     gradescope: Gradescope = Gradescope()
+    canvas: Canvas | None = None
 
     def terms(self, assignment: str) -> Terms:
         return self.assignments.get(assignment, Terms())

@@ -21,6 +21,7 @@ LEFT_OUT = {
     "nbgrader",
     "openpyxl",
     "pyyaml",
+    "requests",
     "tomlkit",
 }
 # These are used only if they are installed, as they are beside JupyterLab. This one helps to decode files.

@@ -45,6 +45,7 @@ class Origin:
     student: Student | None = None
     group: str | None = None  # the same for all who handed this file in together
     unmarked: bool = False  # the kit's autograder in the LMS gave this hand-in no mark
+    refusal: str | None = None  # why the file itself was not fetched
 
     @property
     def sent_as(self) -> Label:

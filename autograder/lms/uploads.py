@@ -66,6 +66,8 @@ def _is_teachers_stamp(file: File) -> bool:
 
 def _lay_out(files: list[File], folder: Path) -> None:
     """A zip counts against the limits by the work that it holds, which may be a small part of it."""
+    for refusal in filter(None, (file.origin.refusal for file in files)):
+        raise UserError(refusal)
     loose = [file for file in files if not _is_zip(file.origin.inside)]
     check_size("the hand-in", [file.path.stat().st_size for file in loose], ONE_HANDIN)
     folder.mkdir(parents=True)

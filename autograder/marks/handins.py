@@ -156,8 +156,10 @@ def _in_order(handins: list[HandIn]) -> list[HandIn]:
         time = handin.time.timestamp() if handin.time else 0
         keys[handin.number] = (handin.place, time) if handin.place else (latest, float("inf"))
     ordered = sorted(handins, key=lambda each: keys[each.number])
-    # Canvas gives no times, but it numbers its uploads. Among themselves, they go by those numbers.
+    # Canvas's zip gives no times, but it numbers its uploads. Among themselves, they go by those numbers.
     canvas = [each for each in ordered if each.received.upload]
+    if all(each.received.time for each in canvas):
+        return ordered
     by_number = iter(sorted(canvas, key=lambda each: (each.received.upload, each.received.late)))
     return [next(by_number) if each.received.upload else each for each in ordered]
 

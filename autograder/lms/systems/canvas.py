@@ -167,12 +167,17 @@ def row(cells: Row) -> Row | None:
     """ID is Canvas's own number, and serves as the id only where the school's is missing."""
     cells = with_details(cells, lms_id=cells.get("id") or value(cells, "lms_id"))
     schools = value({key: text for key, text in cells.items() if key != "id"}, "id")
-    login, name = value(cells, "login"), value(cells, "name").lower()
+    login, name = value(cells, "login"), value(cells, "name")
     found = schools or login or value(cells, "email") or value(cells, "lms_id")
-    is_test_student = name in ("student, test", "test student") or re.fullmatch("[0-9a-f]{40}", login)
-    if not found or (is_test_student and not schools):
+    if not found or is_test_student(name, login, schools):
         return None  # Points Possible, Manual Posting and the like have no ids
     return with_details(cells, id=found)
+
+
+def is_test_student(name: str, login: str, sis_id: str) -> bool:
+    """The made-up student of Canvas's Student View. Its name is translated, but its login has a form."""
+    is_called_so = name.lower() in ("student, test", "test student")
+    return not sis_id and (is_called_so or bool(re.fullmatch("[0-9a-f]{40}", login)))
 
 
 def student_columns(student: Student) -> dict[str, str]:

@@ -1,0 +1,1 @@
+"""`roster`, `collect` and `export` with `--canvas`: `fetching` has the first two, and `posting` the third."""

@@ -1,0 +1,111 @@
+"""Takes the class and its hand-ins from Canvas, as the same facts that its downloads give."""
+
+import tempfile
+from dataclasses import replace
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from autograder.commands.collect import take_in
+from autograder.commands.intake import Intake
+from autograder.commands.opening import opened
+from autograder.commands.roster import take_roster
+from autograder.course import Course, UserError
+from autograder.course.digests import digest
+from autograder.course.words import counted
+from autograder.lms import canvas_api
+from autograder.lms.canvas_api import Attempt, CanvasCourse, Submission
+from autograder.lms.directory import Directory, Sender
+from autograder.lms.download import find_senders
+from autograder.lms.roster import roster_rows
+from autograder.lms.senders import senders_of
+from autograder.lms.system import Label
+from autograder.lms.times import Times
+from autograder.marks.assignment import Assignment
+from autograder.record.facts import Retimed
+from pegboard.checks.report import printable
+
+SAME_TIME = timedelta(minutes=1)  # Canvas shows 23:59:59 as 23:59
+
+
+def import_roster(course: Course) -> str:
+    canvas = CanvasCourse(course.settings.canvas)
+    rows, with_teams, notes = roster_rows(canvas.roster()), {}, []
+    for name in [each for each in canvas.settings.assignments if course.settings.terms(each).teams]:
+        assignment = canvas.assignment(name)
+        if assignment.group_category_id:
+            groups = canvas.groups(assignment)
+            with_teams[name] = [replace(row, team=groups.get(int(row.student.lms_id), "")) for row in rows]
+        else:
+            notes.append(f"{name} is no group assignment in Canvas, so its teams are left as they are.")
+    with opened(course) as session:
+        return printable("\n".join(take_roster(session, "Canvas", rows, with_teams) + notes))
+
+
+def collect(course: Course, name: str) -> tuple[str, bool]:
+    """Return the report, and whether every attempt found its place."""
+    course.released(name)
+    canvas = CanvasCourse(course.settings.canvas)
+    theirs = canvas.assignment(name)
+    with opened(course, name) as session, tempfile.TemporaryDirectory(dir=course.scratch) as scratch:
+        intake = Intake(course, session.record, name)
+        _check_due_time(intake.assignment, theirs)
+        submissions = canvas.submissions(theirs, "submission_history")
+        attempts = [(each.user_id, attempt) for each in submissions for attempt in _attempts(each)]
+        known = _known_attempts(intake)
+        new = [(user, attempt) for user, attempt in attempts if _key(user, attempt) not in known]
+        files = [file for user, attempt in new for file in canvas.files_of(user, attempt, Path(scratch))]
+        find_senders(files, name, intake.directory)
+        download = digest(str(_key(user, attempt)) for user, attempt in new)
+        said = _what_is_said(submissions, theirs, intake.directory)
+        report, all_placed = take_in(
+            session, intake, files, download, said, f"pegboard collect {name} --canvas"
+        )
+    heading = f"Canvas has {counted(len(attempts), 'attempt')}, of which {len(new)} had not been collected."
+    return (f"{heading}\n{report}", all_placed) if new else (heading, True)
+
+
+def _check_due_time(ours: Assignment, theirs: canvas_api.Assignment) -> None:
+    due = ours.terms.due or ours.terms.cutoff
+    if ours.lateness_costs and due and theirs.due_at and theirs.due_at >= due + SAME_TIME:
+        raise UserError(
+            f"{ours.name} is due at {theirs.due_at:%Y-%m-%d %H:%M %Z} in "
+            f"Canvas, but at {due:%Y-%m-%d %H:%M %Z} in "
+            "course.toml, so work that Canvas calls on time would lose marks. Make the two agree"
+        )
+
+
+def _attempts(submission: Submission) -> list[Attempt]:
+    """The history lists an attempt again whenever it is graded."""
+    found = [each for each in (*submission.submission_history, submission) if each and each.submitted_at]
+    return list({each.submitted_at: each for each in found}.values())
+
+
+def _key(user: int, attempt: Attempt) -> tuple[str, int, datetime | None]:
+    return str(user), max((each.id for each in attempt.attachments), default=0), attempt.submitted_at
+
+
+def _known_attempts(intake: Intake) -> set[tuple[str, int, datetime | None]]:
+    """The keys of the attempts whose files the record has."""
+    facts, known = intake.facts, set()
+    for number, fact in facts.received(intake.assignment.name).items():
+        if fact.label and fact.label.layout == "canvas" and not fact.refusal:
+            times = [fact.time, *(each.time for each in facts.find(Retimed, (number,)).values())]
+            known |= {(fact.label.text, fact.upload, time) for time in times}
+    return known
+
+
+def _what_is_said(
+    submissions: list[Submission], theirs: canvas_api.Assignment, directory: Directory
+) -> Times:
+    """Each student's own due time, if it is not the class's, and whether they are excused."""
+    said = Times()
+    for submission in submissions:
+        fit = senders_of([Label("canvas", str(submission.user_id))], "", directory).popitem()[1]
+        if isinstance(fit, Sender):
+            own = submission.cached_due_date
+            is_usual = own == theirs.due_at or bool(
+                own and theirs.due_at and abs(own - theirs.due_at) < SAME_TIME
+            )
+            said.due[fit.name] = None if is_usual else own or "no due date"
+            said.excused[fit.name] = bool(submission.excused)
+    return said

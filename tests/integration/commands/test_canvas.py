@@ -1,0 +1,196 @@
+"""A term straight from Canvas, against a stand-in on loopback."""
+
+import random
+from contextlib import closing
+
+import pytest
+
+from autograder.lms import patient_http
+from canvas_stand_in import TOKEN, StandIn
+from classroom import replaced
+from small_course import SETTINGS, work
+from writing import as_bytes
+
+ON_TIME, LATE, TOO_LATE = (f"2027-06-0{day}T11:00:00Z" for day in (1, 2, 5))
+EXPORT = "export", "--assignment", "hw", "--canvas"
+
+
+def notebook(points, name="hw.ipynb"):
+    return {name: as_bytes(work(points))}
+
+
+def connect(teacher, canvas, more=""):
+    teacher.set(f'{SETTINGS}{more}[canvas]\nurl = "{canvas.url}"\ncourse = 1\nassignments = {{ hw = 10 }}\n')
+
+
+@pytest.fixture
+def canvas(teacher, monkeypatch):
+    monkeypatch.setenv("CANVAS_TOKEN", TOKEN)
+    monkeypatch.setattr(patient_http, "WAITS", (0.001,) * 8)
+    with closing(StandIn()) as stand_in:
+        stand_in.page_size = 2
+        for number in range(1, 6):
+            stand_in.enrol(500 + number, f"s{number}", section=2 if number == 5 else 1)
+        stand_in.enrol(599, None, name="Test Student")
+        connect(teacher, stand_in)
+        yield stand_in
+
+
+def marked(teacher, canvas, students=(1, 2)):
+    """These students have final marks of 10."""
+    for number in students:
+        canvas.submit(500 + number, ON_TIME, notebook(8))
+    teacher.run("roster", "--canvas")
+    teacher.run("collect", "hw", "--canvas")
+    teacher.mark("\n".join(f"s{number},why,2" for number in students))
+
+
+@pytest.mark.parametrize("faults", [[], [403, 429, 502, "drop", "drop after"]], ids=["smooth", "rough"])
+def test_a_term(teacher, canvas, faults):
+    rng = random.Random(1)
+    canvas.fault = lambda *_: rng.choice(faults) if faults and rng.random() < 0.25 else None
+    canvas.late_deduction = 3
+    canvas.submit(501, ON_TIME, notebook(4))
+    canvas.submit(501, TOO_LATE, notebook(8, "hw-1.ipynb"))
+    canvas.submit(502, LATE, notebook(8))
+    canvas.submit(599, ON_TIME, notebook(8))
+    canvas.submit(505, TOO_LATE, notebook(8))
+    canvas.submissions[505]["cached_due_date"] = "2027-06-05T12:00:00Z"
+    canvas.submissions[504]["excused"] = True
+    printed = teacher.run("roster", "--canvas") + teacher.run("collect", "hw", "--canvas")
+    assert teacher.code == 0 and teacher.marks() == {"s1": 4, "s2": 7.2, "s4": "excused", "s5": 8}
+    assert teacher.exported()[1][4]["section"] == "B"
+
+    canvas.submit(503, ON_TIME, notebook(0))
+    count = len(canvas.requests)
+    assert "5 attempts, of which 1 had not" in teacher.run("collect", "hw", "--canvas")
+    assert len({address for _, address, _ in canvas.requests[count:] if "/stored/" in address}) == 1
+
+    teacher.mark("s1,why,2\ns2,why,2\ns5,why,1")
+    count = len(canvas.requests)
+    assert "s2  no mark -> 9, with a feedback page" in teacher.run(*EXPORT, "--dry-run")
+    assert {method for method, *_ in canvas.requests[count:]} == {"GET"}
+    printed += teacher.run(*EXPORT)
+    assert canvas.scores() == {501: 6, 502: 9, 504: "EX", 505: 9}, "and Canvas's own penalty is not taken too"
+    assert "wait for a marker" in printed and canvas.pages(502) == [teacher.page("s2").encode()]
+    assert "Posted 0 marks" in teacher.run(*EXPORT)
+
+    teacher.mark("s3,why,1\ns5,why,2")
+    assert "Posted 2 marks" in teacher.run(*EXPORT) and teacher.code == 0
+    assert [len(canvas.pages(500 + number)) for number in range(1, 6)] == [1, 1, 1, 0, 2]
+    assert not any(token for _, address, token in canvas.requests if address.startswith(canvas.store))
+    stored = b"".join(path.read_bytes() for path in teacher.root.rglob("*") if path.is_file())
+    assert TOKEN.encode() not in stored and b"verifier" not in stored and TOKEN not in printed
+
+
+def test_an_attempt_that_came_in_a_zip_gets_its_time(teacher, canvas):
+    canvas.submit(501, LATE, notebook(8))
+    teacher.take({"a_LATE_501_9001_hw.ipynb": notebook(8)["hw.ipynb"]})
+    teacher.run("collect", "hw", "--canvas")
+    assert teacher.marks() == {"s1": 7.2} and "of which 0" in teacher.run("collect", "hw", "--canvas")
+
+
+def test_a_file_that_canvas_does_not_give_holds_only_its_student(teacher, canvas):
+    canvas.submit(501, ON_TIME, notebook(8, "../hw.ipynb"))
+    canvas.submit(502, ON_TIME, notebook(8, "../hw.ipynb") | {"..": b"x"})
+    content = canvas.files.pop(9001)
+    teacher.run("collect", "hw", "--canvas")
+    assert teacher.code == 1 and "Try collecting again" in teacher.cause("s1")
+    canvas.files[9001] = content
+    teacher.run("collect", "hw", "--canvas")
+    teacher.run("grade", "hw")
+    assert teacher.marks() == {"s1": 8, "s2": 8}
+
+
+@pytest.mark.parametrize("when", ["before the first post", "after it", "during a post"])
+def test_a_mark_that_someone_changed_in_canvas_stays(teacher, canvas, when):
+    marked(teacher, canvas)
+
+    def change(*_):
+        canvas.submissions[501] |= {"entered_score": 7.0, "grader_id": 2}
+
+    if when == "after it":
+        teacher.run(*EXPORT)
+        teacher.mark("s1,why,2,Good.", heading="id,cell,points,comment")
+    if when == "during a post":
+        canvas.fault = lambda method, _: change() if method == "POST" else None
+    else:
+        change()
+    assert "s1: someone has made it 7 in Canvas" in teacher.run(*EXPORT) and teacher.code == 1
+    assert canvas.scores() == {501: 7, 502: 10}
+    teacher.run(*EXPORT, "--overwrite")
+    assert canvas.scores() == {501: 10, 502: 10}
+
+
+def test_a_run_that_was_killed_posts_no_comment_twice(teacher, canvas):
+    marked(teacher, canvas)
+    state = {path: path.read_bytes() for path in teacher.course.state.rglob("*") if path.is_file()}
+    canvas.fault = lambda _, path: "drop" if "/502" in path else None
+    assert "Stopped before the end" in teacher.run(*EXPORT) and canvas.scores() == {501: 10}
+    for path in teacher.course.state.rglob("last-state/*"):  # as if it had died before it recorded anything
+        path.unlink()
+    for path, content in state.items():
+        path.write_bytes(content)
+    canvas.fault = lambda *_: None
+    assert "Posted 1 mark " in teacher.run(*EXPORT) and [len(canvas.pages(each)) for each in (501, 502)] == [
+        1,
+        1,
+    ]
+    teacher.mark("s1,why,1")
+    assert "the mark 10 was returned" in teacher.cause("s1")
+
+
+def test_canvas_keeps_its_own_late_policy_where_the_course_has_none(teacher, canvas):
+    teacher.set((teacher.root / "course/course.toml").read_text().replace("late_penalty = 10", ""))
+    canvas.late_deduction = 3
+    canvas.submit(502, LATE, notebook(8))
+    marked(teacher, canvas, [1])
+    assert "Canvas takes off its own for: s2" in teacher.run(*EXPORT, "--partial")
+    assert canvas.scores() == {501: 10, 502: 5} and "Posted 0 marks" in teacher.run(*EXPORT, "--partial")
+
+
+def test_groups_become_teams_and_no_member_gets_anothers_mark(teacher, canvas):
+    connect(teacher, canvas, "teams = true\n")
+    canvas.groups = {"Red": [501, 502], "Blue": [503, 504, 505]}
+    canvas.submit(501, ON_TIME, notebook(8))
+    canvas.submit(503, ON_TIME, notebook(4))
+    assert "2 teams" in teacher.run("roster", "--canvas")
+    teacher.run("collect", "hw", "--canvas")
+    assert sum("/stored/" in address for _, address, _ in canvas.requests) == 2
+    teacher.mark("Red,why,2\nBlue,why,2")
+    teacher.run("adjust", "hw", "s1", "--points=-3", "--why", "Absent")
+    teacher.run("excuse", "hw", "s5")
+    assert "individually" in teacher.run(*EXPORT) and canvas.scores() == {503: 6, 504: 6, 505: "EX"}
+    canvas.assignment["grade_group_students_individually"] = True
+    teacher.run(*EXPORT)
+    assert (
+        canvas.scores() == {501: 7, 502: 10, 503: 6, 504: 6, 505: "EX"}
+        and b"Absent" not in canvas.pages(502)[0]
+    )
+
+
+@pytest.mark.parametrize(
+    ("setting", "token", "assignment", "cause"),
+    [
+        ({}, "wrong", {}, "refuses the token in CANVAS_TOKEN"),
+        ({}, "", {}, "set CANVAS_TOKEN"),
+        ({"hw = 10": "hw = 11"}, TOKEN, {}, "has no courses/1/assignments/11"),
+        ({"hw = 10": ""}, TOKEN, {}, "does not give Canvas's number for hw"),
+        ({"127.0.0.1": "canvas.example.edu"}, TOKEN, {}, "with HTTPS"),
+        ({}, TOKEN, {"points_possible": 100}, "is out of 100 in Canvas, but hw is out of 10"),
+        ({}, TOKEN, {"grading_type": "pass_fail"}, "takes no points"),
+    ],
+)
+def test_a_mistake_is_named_and_posts_nothing(
+    teacher, canvas, monkeypatch, setting, token, assignment, cause
+):
+    marked(teacher, canvas)
+    teacher.set(replaced((teacher.root / "course/course.toml").read_text(), setting))
+    monkeypatch.setenv("CANVAS_TOKEN", token)
+    canvas.assignment |= assignment
+    assert cause in teacher.run(*EXPORT) and teacher.code == 1 and not canvas.scores()
+
+
+def test_a_later_due_time_in_canvas_is_refused(teacher, canvas):
+    canvas.assignment["due_at"] = LATE
+    assert "Make the two agree" in teacher.run("collect", "hw", "--canvas")
