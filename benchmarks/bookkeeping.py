@@ -1,4 +1,4 @@
-"""Compares the CPU time and memory of `collect`, `status`, `export` and `similar` for two sizes of class.
+"""Compares the CPU time and memory of `collect`, `status` and `export` for two sizes of class.
 
 A third of the class works in teams of two. Only the first few hand-ins are really graded. The others get
 copies of those results, which cost as much to read as their own would.
@@ -69,6 +69,14 @@ def give_results(course: Course) -> None:
                 result = cache.get(graded)
                 assert result
                 cache.put(version, result, json.loads(cache.notebook_file(graded).read_bytes()))
+    with opened(course, ASSIGNMENT) as session:  # so that every mark is final
+        rows = [
+            [each.id, cell.cell, 1]
+            for each in session.outcomes[ASSIGNMENT]
+            for cell in each.cells
+            if cell.is_unmarked
+        ]
+    write_table(course.root / "by-hand.csv", [["id", "cell", "points"], *rows])
 
 
 def costs_at(size: int, folder: Path, elsewhere: Executor) -> dict[str, Cost]:
@@ -77,10 +85,14 @@ def costs_at(size: int, folder: Path, elsewhere: Executor) -> dict[str, Cost]:
     elsewhere.submit(write_class, folder, size).result()
     costs = {"`collect`": measured(course, "collect", ASSIGNMENT, "download")}
     elsewhere.submit(give_results, course).result()
-    costs["`status`, writing every feedback page"] = measured(course, "status")
+    costs["`import-marks`, writing every feedback page"] = measured(
+        course, "import-marks", ASSIGNMENT, "by-hand.csv"
+    )
     costs["`status`"] = measured(course, "status")
     costs["`export --feedback`"] = measured(course, "export", "--out", "marks.csv", "--feedback", "pages.zip")
-    costs["`similar`"] = measured(course, "similar", ASSIGNMENT, "--out", "similar")
+    costs["`export --format canvas`"] = measured(
+        course, "export", "--out", "canvas.csv", "--format", "canvas"
+    )
     costs["`collect` again"] = measured(course, "collect", ASSIGNMENT, "download")
     return costs
 
@@ -88,19 +100,35 @@ def costs_at(size: int, folder: Path, elsewhere: Executor) -> dict[str, Cost]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sizes", type=int, nargs=2, default=[300, 3000])
+    parser.add_argument(
+        "--against", type=Path, metavar="CHECKOUT", help="another one, which has its own .venv"
+    )
+    parser.add_argument("--json", action="store_true", help="print the costs as JSON")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch, ProcessPoolExecutor(1, get_context("spawn")) as elsewhere:
         small, large = (costs_at(size, Path(scratch, str(size)), elsewhere) for size in options.sizes)
+    if options.json:
+        print(json.dumps(large))
+        return
+    other = {}
+    if options.against:
+        command = [
+            options.against / ".venv/bin/python",
+            __file__,
+            "--json",
+            "--sizes",
+            *map(str, options.sizes),
+        ]
+        other = json.loads(subprocess.check_output(command))
+    few, many = options.sizes
     print(
-        "| Command | CPU seconds for {:,} | For {:,} | Ratio | MB for {:,} |".format(
-            *options.sizes, options.sizes[1]
-        )
+        f"| Command | CPU seconds for {few:,} | For {many:,} | Ratio | MB for {many:,} | Against the other |"
     )
-    print("|---|---|---|---|---|")
-    for name in small:
-        ratio = large[name].cpu / small[name].cpu
-        seconds = f"{small[name].cpu:.1f} | {large[name].cpu:.1f}"
-        print(f"| {name} | {seconds} | {ratio:.1f} | {large[name].megabytes:.0f} |")
+    print("|---|---|---|---|---|---|")
+    for name, cost in large.items():
+        against = f"{cost.cpu / Cost(*other[name]).cpu:.2f}" if other else ""
+        seconds = f"{small[name].cpu:.1f} | {cost.cpu:.1f} | {cost.cpu / small[name].cpu:.1f}"
+        print(f"| {name} | {seconds} | {cost.megabytes:.0f} | {against} |")
 
 
 if __name__ == "__main__":

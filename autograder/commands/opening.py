@@ -1,5 +1,6 @@
 """Opens a course for one command, and keeps its views and its log in step with its record."""
 
+import os
 import shutil
 import sys
 from collections.abc import Iterator
@@ -53,11 +54,9 @@ class OpenCourse:
     def begun(self) -> list[str]:
         """The assignments that have hand-ins or, if they have no lesson, points."""
         course, scored = self.course, {each.assignment for each in self.facts.every(Scored).values()}
-        names = [
-            name
-            for name in course.assignments()
-            if self.facts.received(name) or course.folders("submitted", name)
-        ]
+        owners = course.state.glob("submitted/*")
+        in_folders = {name for owner in owners if owner.is_dir() for name in os.listdir(owner)}
+        names = [name for name in course.assignments() if self.facts.received(name) or name in in_folders]
         return names + [name for name in course.without_lesson() if name in scored]
 
     def current(self, name: str) -> list[PartyOutcome]:
@@ -118,7 +117,6 @@ class OpenCourse:
         record_renamed_notebooks(Intake(course, record, name))
         edited = record_folder_edits(Intake(course, record, name), say)
         self._register(assignment)
-        self.record_gradebook_edits()  # in a transaction of its own, in case the next one fails
         with gradebook.connected(course.gradebook) as book:
             record_gradebook_edits(book, record, say)
             found = outcomes(self.facts, assignment, results.get)

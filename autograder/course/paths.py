@@ -1,5 +1,6 @@
 """A course on disk: where everything is."""
 
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -130,12 +131,17 @@ class Course:
 
     def folder(self, step: str, owner: str, assignment: str) -> Path:
         """A student's or a team's folder at one of nbgrader's steps: submitted, autograded or feedback."""
-        return self.state / step / owner / assignment
+        return self.state.joinpath(step, owner, assignment)
 
     def folders(self, step: str, assignment: str) -> dict[str, Path]:
         """The folders that there are at one step, by their owners' ids."""
-        paths = sorted(self.state.glob(f"{step}/*/{assignment}"))
-        return {path.parent.name: path for path in paths if path.is_dir()}
+        top = self.state / step
+        owners = sorted(os.listdir(top)) if top.is_dir() else []
+        return {
+            owner: top / owner / assignment
+            for owner in owners
+            if os.path.isdir(f"{top}/{owner}/{assignment}")
+        }
 
     def set_up(self) -> None:
         """Make the folders that git does not keep. Only the kit's own checkout gets a seed unasked."""

@@ -2,6 +2,7 @@
 
 import posixpath
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from autograder.marks.assignment import Assignment
@@ -28,7 +29,7 @@ class History:
     eligible: list[HandIn]  # those that are neither withdrawn nor past the cutoff
     counted: dict[str, Counted]  # by notebook; empty if nothing was handed in
 
-    @property
+    @cached_property
     def counting(self) -> list[HandIn]:
         """The hand-ins that the work comes from, the earliest first."""
         numbers = {each.handin.number for each in self.counted.values()}

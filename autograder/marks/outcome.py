@@ -1,6 +1,7 @@
 """What one party gets for one assignment. A party is whoever gets one mark: a student, or a team."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 from autograder.grading.results import Result
@@ -154,7 +155,7 @@ class PartyOutcome:
     def penalty(self) -> float:
         return sum(self.penalty_on(notebook) for notebook in self.notebooks)
 
-    @property
+    @cached_property
     def after_penalty(self) -> float:
         return round(self.points - self.penalty, 2)
 

@@ -1,6 +1,8 @@
 """Which files in a folder are a student's work."""
 
+import os
 from collections.abc import Collection
+from contextlib import suppress
 from pathlib import Path, PurePath
 from typing import TypeVar
 
@@ -49,20 +51,31 @@ def litter_among(paths: Collection[AnyPath]) -> set[AnyPath]:
                 return True
         return False
 
-    return {path for path in paths if is_litter(path) or is_installed(path)}
+    return {path for path in paths if is_litter(path) or ((environments or libraries) and is_installed(path))}
 
 
 def files_in(folder: Path) -> list[Path]:
     """The student's own files. Links are left out, as they could lead to files that are not the student's."""
-    paths = [path for path in sorted(folder.rglob("*")) if path.is_file() and not path.is_symlink()]
-    inside = {path.relative_to(folder): path for path in paths if path.name not in (TIMESTAMP, SECRET)}
-    litter = litter_among(inside)
-    return [path for name, path in inside.items() if name not in litter]
+    return [folder / name for name in _names_in(folder)]
 
 
 def hashes_in(folder: Path) -> dict[str, str]:
     """The content hash of each of the student's files, by its path in the folder."""
-    return {path.relative_to(folder).as_posix(): file_digest(path) for path in files_in(folder)}
+    return {name.as_posix(): file_digest(folder / name) for name in _names_in(folder)}
+
+
+def _names_in(folder: Path) -> list[PurePath]:
+    names, waiting = [], [PurePath()] if folder.is_dir() else []
+    while waiting:
+        below = waiting.pop()
+        with suppress(PermissionError), os.scandir(folder / below) as entries:
+            for entry in entries:
+                if entry.is_dir(follow_symlinks=False):
+                    waiting.append(below / entry.name)
+                elif entry.is_file(follow_symlinks=False) and entry.name not in (TIMESTAMP, SECRET):
+                    names.append(below / entry.name)
+    litter = litter_among(names)
+    return sorted(name for name in names if name not in litter)
 
 
 def timestamp_in(folder: Path) -> str:

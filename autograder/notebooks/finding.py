@@ -62,7 +62,11 @@ def look_through(
 
 def looks_like_answer(source: str, name: str) -> bool:
     """By its text, so that an answer with a syntax error is found too."""
-    return bool(name and re.search(rf"^\s*(class|def)\s+{name}\b|^{name}\s*=", source, re.MULTILINE))
+    return bool(
+        name
+        and name in source
+        and re.search(rf"^\s*(class|def)\s+{name}\b|^{name}\s*=", source, re.MULTILINE)
+    )
 
 
 def holds(work: Work, name: str, released: dict[str, Notebook]) -> bool:
@@ -72,11 +76,12 @@ def holds(work: Work, name: str, released: dict[str, Notebook]) -> bool:
     answers = [cell for cell in released[name]["cells"] if is_answer(cell)]
     alike = [cell for each in titles if name not in titles for cell in released[each]["cells"]]
     ids = {*map(grade_id, answers)} - {*map(grade_id, alike)}
-    names = [answer_name(cell) for cell in answers]
-    names = [each for each in names if not any(looks_like_answer(cell["source"], each) for cell in alike)]
+    if any(grade_id(cell) in ids for cell in work.cells):
+        return True
+    text, others_text = ("\n".join(cell["source"] for cell in cells) for cells in (work.cells, alike))
     return any(
-        grade_id(cell) in ids or any(looks_like_answer(cell["source"], each) for each in names)
-        for cell in work.cells
+        looks_like_answer(text, each) and not looks_like_answer(others_text, each)
+        for each in map(answer_name, answers)
     )
 
 

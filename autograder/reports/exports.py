@@ -84,7 +84,7 @@ def zip_feedback(
     course: Course, assignment: str, outcomes: list[PartyOutcome], only: Collection[str], out: Path
 ) -> None:
     """The pages of the students among `only`, named as the LMS named their files, to find their way back."""
-    with ZipFile(out, "w", ZIP_DEFLATED) as archive:
+    with ZipFile(out, "w", ZIP_DEFLATED, compresslevel=3) as archive:
         for outcome in outcomes:
             handins = outcome.history.handins if outcome.history else []
             named = {each.sender: each.received for each in handins if each.received.prefix}

@@ -2,7 +2,8 @@
 
 import json
 import shutil
-from pathlib import Path, PurePosixPath
+from itertools import accumulate
+from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
@@ -117,4 +118,4 @@ def _fits(new: Files, files: Files) -> bool:
 
 def _names(files: Files) -> set[str]:
     """The paths of the files, and of the folders that they lie in."""
-    return {*files, *(str(folder) for path in files for folder in PurePosixPath(path).parents)}
+    return {name for path in files for name in accumulate(path.split("/"), "{}/{}".format)}
