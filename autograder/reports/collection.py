@@ -77,7 +77,7 @@ def collection_report(
     if unnamed := sorted(party for party in anonymous if new[party].name == party):
         lines.append(
             f"{len(unnamed)} hand-ins are anonymous, and are filed under ids such as {unnamed[0]}. "
-            'See "Anonymous marking" in docs/lms.md.'
+            'See "Downloads" in docs/lms.md.'
         )
     if unused_times:
         lines.append(f"Times not used, for lack of files: {', '.join(unused_times[:MOST_LISTED])}")
