@@ -6,7 +6,7 @@ from html import escape
 from pathlib import Path
 
 from autograder.tournament.entries import Entrant
-from autograder.tournament.marks import DRY_RUN, HALF, Points
+from autograder.tournament.marks import HALF, Points
 from autograder.tournament.programme import Round
 from autograder.tournament.ranking import Tally
 from autograder.tournament.schedule import Schedule
@@ -42,12 +42,7 @@ def penalty_in_words(cost: float) -> str:
 
 
 def points_in_words(points: Points) -> str:
-    if not points.running:
-        return f"Points: 0 of {2 * HALF}, because there was no working player."
-    parts = f"{points.running:g} for a working player and {round(points.rank, 2):g} for the rank"
-    if points.penalty:
-        parts += f", less {points.penalty:g} for {DRY_RUN}"
-    return f"Points: {points.total:g} of {2 * HALF}. That is {parts}."
+    return f"Points: {points.total:g} of {2 * HALF}. {points.reason}"
 
 
 def _ranks(standings: Standings, entry: str) -> str | None:
