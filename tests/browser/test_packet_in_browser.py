@@ -213,6 +213,7 @@ def test_a_packet_starts_from_the_marks_that_are_there(browser, unmarked):
 
         bo = reopened(two.new_page(), unmarked)
         assert "3 unchanged" in imported(ann, unmarked)
+        press(ann, "- +")  # which changes nothing, and so must not hide what Bo does to this mark
         press(bo, "+ c End")
         type_in(bo, ", and Bo's", then="Control+Enter f i x")
         assert points_of(bo) == ["3", "–", "5"]

@@ -113,4 +113,15 @@ def _answer(cell: MarkedCell, question: Question) -> Json:
             "browser": last.browser if last else None,
         },
         "imported": {each.origin.browser: each.origin.saved for each in cell.given if each.origin},
+        "replaced": _replaced_marks(cell),
     }
+
+
+def _replaced_marks(cell: MarkedCell) -> list[list[object]]:
+    """The points and the comment as they stood before each change."""
+    state: dict[str, object] = {"points": None, "comment": None}
+    states = []
+    for each in cell.given:
+        states.append([state["points"], state["comment"] or ""])
+        state[each.field] = each.value
+    return states

@@ -40,7 +40,10 @@ function setEdits(question, changes) {
   setUndoably(`items/${question.name}`, editsOf(question), { ...editsOf(question), ...changes });
 }
 
+// An item that is there already is not added again.
 function addItem(question, name, points) {
+  const same = editsOf(question).added.find((each) => each.name === name && each.points === points);
+  if (same) return same;
   const item = { id: randomId(), name, points };
   setEdits(question, { added: [...editsOf(question).added, item] });
   return item;
@@ -94,12 +97,14 @@ function earlierMark(question, student) {
   return { ...mark, adjustment: withPoints(question, mark, points).adjustment || (mark.chosen.length ? null : 0) };
 }
 
-// This browser's mark for an answer, unless it has been imported and someone has changed it since.
+// This browser's mark for an answer, unless the record has had it and someone has changed it since.
+// A mark that was changed and changed back is never imported, so it is known by its points and comment.
 function keptMark(question, student) {
-  const { seen, before, imported } = student.answers[question.name];
+  const { seen, before, imported, replaced } = student.answers[question.name];
   const [mark, browser] = [store.get(markKey(question, student), null), store.get("browser")];
-  const isSuperseded = mark?.seen !== seen && before.browser !== browser && imported[browser] >= (mark?.changed ?? 0);
-  return isSuperseded ? null : mark;
+  if (!mark || mark.seen === seen || before.browser === browser) return mark;
+  const isThisMark = ([points, comment]) => points === pointsOf(question, mark) && comment === commentOf(question, mark);
+  return imported[browser] >= mark.changed || replaced.some(isThisMark) ? null : mark;
 }
 
 // An answer starts from the mark that it has, unless that was given for another version.
@@ -118,9 +123,11 @@ function changeMark(question, student, changes, isTyping = false) {
   setUndoably(markKey(question, student), before, mark, isTyping);
 }
 
-// Each has the points that it gives in this mark.
+// Each has the points that it gives in this mark. Added items are in the mark's order, which every browser shares.
 function chosenItems(question, mark) {
+  const place = (item) => (item.isCriterion ? -1 : mark.chosen.indexOf(item.id));
   const chosen = itemsOf(question).filter((item) => mark.chosen.includes(item.id));
+  chosen.sort((one, other) => place(one) - place(other));
   return chosen.map((item) => ({ ...item, points: mark.levels?.[item.id] ?? item.points }));
 }
 
@@ -177,14 +184,13 @@ function commentOf(question, mark) {
   const usesRubric = chosen.some((item) => item.isCriterion) || isZero || (mark.listsCriteria && points !== null);
   const listsCriteria = usesRubric && question.rubric.length > 0;
   const lines = [];
-  for (const item of itemsOf(question)) {
-    const given = chosen.find((each) => each.id === item.id)?.points;
-    if (!item.isCriterion) {
-      if (given !== undefined) lines.push(given ? `${signed(given)}: ${item.name}` : item.name);
-    } else if (listsCriteria) {
-      const details = (given ?? 0) < item.points && item.details ? `. For full points: ${item.details}` : "";
-      lines.push(`${given ?? 0} of ${Math.max(given ?? 0, item.points)}: ${item.name}${details}`);
-    }
+  for (const item of itemsOf(question).filter((each) => each.isCriterion && listsCriteria)) {
+    const given = chosen.find((each) => each.id === item.id)?.points ?? 0;
+    const details = given < item.points && item.details ? `. For full points: ${item.details}` : "";
+    lines.push(`${given} of ${Math.max(given, item.points)}: ${item.name}${details}`);
+  }
+  for (const item of chosen.filter((each) => !each.isCriterion)) {
+    lines.push(item.points ? `${signed(item.points)}: ${item.name}` : item.name);
   }
   const adjustment = rounded(points - sumOf(chosen));
   if (lines.length && adjustment && (listsCriteria || chosen.some((item) => item.points))) {

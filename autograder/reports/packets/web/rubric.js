@@ -143,5 +143,5 @@ byId("adding").onsubmit = (event) => {
   const item = addItem(here.question, text.value.trim(), number);
   event.target.hidden = true;
   byId("work").focus();
-  change(toggled(here.question, currentMark(), item));
+  change(withItemAt(here.question, currentMark(), item, item.points));
 };
