@@ -25,22 +25,21 @@ BASELINES = {  # function: the solved notebook that has it
     "every_code": "02-baselines/baselines.ipynb",
     "first_consistent": "02-baselines/baselines.ipynb",
     "colors_first": "02-baselines/baselines.ipynb",
+    "sampler": "04-scaling/scaling.ipynb",
     "rao": "04-scaling/scaling.ipynb",
 }
 TABLE = {  # size: games, CPU seconds a game
     "4x6": (1296, 1),
-    "5x8": (2000, 1),
-    "6x9": (2000, 1),
-    "8x8": (2000, 1),
-    "8x12": (500, 1),
-    "10x10": (500, 1),
+    "5x8": (1000, 1),
+    "6x9": (1000, 1),
+    "8x8": (1000, 1),
+    "10x10": (100, 1),
     "16x16": (100, 1),
-    "20x20": (100, 1),
     "30x12": (100, 1),
-    "20x40": (300, 1),
-    "50x50": (300, 1),
-    "100x100": (300, 1),
-    "300x300": (10, 10),
+    "20x40": (100, 1),
+    "50x50": (100, 1),
+    "100x100": (100, 1),
+    "300x300": (10, 1),
 }
 OTHER_SIZES = (20, 1)
 PATIENCE = 600  # seconds of elapsed time, so that only the CPU limit counts, even on a busy machine
