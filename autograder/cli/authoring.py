@@ -3,74 +3,79 @@
 import sys
 from pathlib import Path
 
-from autograder.cli.declaring import ASSIGNMENT, DRY_RUN, Ending, Group, Options, argument
+import click
+
+from autograder.cli.running import PATH, Report, Step, assignment_argument, dry_run_option
 from autograder.course import Course
 
-group = Group()
-OUT = argument("--out", type=Path, required=True, metavar="ZIP")
-EARLY = argument(
-    "--early", action="store_true", help="even if it gives answers to an assignment that is still open"
+step = Step(help="Write and hand out lessons")
+out_option = click.option("--out", type=PATH, required=True, metavar="ZIP")
+early_option = click.option(
+    "--early", is_flag=True, help="Even if it gives answers to an assignment that is still open."
 )
 
 
-@group.command(
-    ASSIGNMENT,
-    argument(
-        "--grader",
-        choices=("hidden", "pytest", "cells"),
-        default="hidden",
-        help="a hidden grader (the default), a plain pytest file, or nbgrader's hidden tests in the cells",
-    ),
+@step.command()
+@assignment_argument
+@click.option(
+    "--grader",
+    type=click.Choice(["hidden", "pytest", "cells"]),
+    default="hidden",
+    help="A hidden grader (the default), a plain pytest file, or nbgrader's hidden tests in the cells.",
 )
-def new(options: Options) -> Ending:
+def new(assignment: str, grader: str) -> Report:
     """Start an assignment of your own from a small one that works, with its grader."""
     from autograder.commands.setting_up import new_assignment
 
-    files = new_assignment(Course.here(), options.assignment, options.grader)
-    listing = "\n  ".join([f"Made and built {options.assignment}. To make it your own, edit:", *files])
-    return f"{listing}\nThen run `pegboard build` and `pegboard verify {options.assignment}`.", True
+    files = new_assignment(Course.here(), assignment, grader)
+    listing = "\n  ".join([f"Made and built {assignment}. To make it your own, edit:", *files])
+    return f"{listing}\nThen run `pegboard build` and `pegboard verify {assignment}`.", True
 
 
-@group.command(
-    argument("--check", action="store_true", help="change nothing, and fail if a generated file has drifted"),
-    DRY_RUN,
-)
-def build(options: Options) -> Ending:
+@step.command()
+@click.option("--check", is_flag=True, help="Change nothing, and fail if a generated file has drifted.")
+@dry_run_option
+def build(check: bool) -> Report:
     """Generate assignments/ and solutions/ from source/, and enter the assignments in the gradebook."""
     from autograder.commands.setting_up import build_course
 
-    stale = build_course(Course.here(), options.check)
+    stale = build_course(Course.here(), check)
     if not stale:
         return "assignments/ and solutions/ are up to date.", True
-    heading = "Out of date (run `pegboard build`):" if options.check else "Updated:"
-    return "\n  ".join([heading, *stale]), not options.check
+    heading = "Out of date (run `pegboard build`):" if check else "Updated:"
+    return "\n  ".join([heading, *stale]), not check
 
 
-@group.command(argument("assignment", metavar="ASSIGNMENT", nargs="?", help="default: all"))
-def verify(options: Options) -> Ending:
+@step.command()
+@click.argument("assignment", required=False)
+def verify(assignment: str | None) -> Report:
     """Check that the model answer gets every automatic point, the blank none, and that the text agrees."""
     from autograder.commands.verify import verify
 
-    return verify(Course.here(), options.assignment)
+    return verify(Course.here(), assignment)
 
 
-@group.command(ASSIGNMENT, OUT, EARLY)
-def handout(options: Options) -> Ending:
+@step.command()
+@assignment_argument
+@out_option
+@early_option
+def handout(assignment: str, out: Path, early: bool) -> Report:
     """Write a zip with what a student needs for one assignment. Warns if that has not passed `verify`."""
     from autograder.authoring.handout import write_handout
 
-    write_handout(_ready_for_students(options.assignment), options.assignment, options.out, options.early)
-    return f"Wrote {options.out}", True
+    write_handout(_ready_for_students(assignment), assignment, out, early)
+    return f"Wrote {out}", True
 
 
-@group.command(ASSIGNMENT, OUT, EARLY)
-def gradescope(options: Options) -> Ending:
+@step.command()
+@assignment_argument
+@out_option
+@early_option
+def gradescope(assignment: str, out: Path, early: bool) -> Report:
     """Write an autograder for one assignment, ready to upload to Gradescope."""
     from autograder.gradescope.archive import write_autograder
 
-    return write_autograder(
-        _ready_for_students(options.assignment), options.assignment, options.out, options.early
-    ), True
+    return write_autograder(_ready_for_students(assignment), assignment, out, early), True
 
 
 def _ready_for_students(assignment: str) -> Course:

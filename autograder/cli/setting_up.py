@@ -1,108 +1,120 @@
-"""Commands that make a course, upgrade it and check its machine."""
+"""Commands that make a course, fill its roster, upgrade it and check its machine."""
 
 from pathlib import Path
 
-from autograder.cli.declaring import DRY_RUN, Ending, Group, Options, argument, at_most_one_of
-from autograder.course import Course
+import click
 
-group = Group()
-
-
-@group.command(
-    argument("dir", type=Path, metavar="DIR", help="a new or empty folder"),
-    at_most_one_of(
-        argument(
-            "--only",
-            nargs="+",
-            action="extend",
-            metavar="ASSIGNMENT",
-            help="only these of the kit's assignments",
-        ),
-        argument("--empty", action="store_true", help="none of the kit's assignments"),
-        argument(
-            "--from",
-            dest="old",
-            type=Path,
-            metavar="OLD",
-            help="a new term of this course: its lessons and settings, a new seed and no students",
-        ),
-    ),
+from autograder.cli.running import (
+    PATH,
+    Report,
+    Step,
+    at_most_one,
+    column_option,
+    dry_run_option,
+    encoding_option,
 )
-def init(options: Options) -> Ending:
-    """Make a new course with its own seed, ready to collect and grade."""
+from autograder.course import Course
+from autograder.lms.columns import named_columns
+
+step = Step(help="Set up a course")
+
+
+@step.command()
+@click.argument("folder", metavar="DIR", type=PATH)
+@click.option("--only", multiple=True, metavar="ASSIGNMENT...", help="Only these of the kit's assignments.")
+@click.option("--empty", is_flag=True, help="None of the kit's assignments.")
+@click.option(
+    "--from",
+    "old",
+    type=PATH,
+    metavar="OLD",
+    help="A new term of this course, with a new seed and no students.",
+)
+def init(folder: Path, only: tuple[str, ...], empty: bool, old: Path | None) -> Report:
+    """Make a new course with its own seed, in a new or empty folder."""
     from autograder.commands.setting_up import new_course, new_term
 
-    lines = [f"Made a course in {options.dir}. Back up course/state/seed there: marks depend on it."]
-    if options.old:
-        lines += new_term(options.dir, options.old)
-    elif options.empty:
-        new_course(options.dir, only=[])
+    at_most_one(only=only, empty=empty, **{"from": old})
+    lines = [f"Made a course in {folder}. Back up course/state/seed there: marks depend on it."]
+    if old:
+        lines += new_term(folder, old)
+    elif empty:
+        new_course(folder, only=[])
         lines.append("It has no assignments yet. To start one, run `pegboard new ASSIGNMENT` there.")
     else:
-        new_course(options.dir, only=options.only)
+        new_course(folder, only=only or None)
     return "\n".join(lines), True
 
 
-@group.command(
-    argument(
-        "--check", action="store_true", help="change nothing, and fail if there is something to bring in"
-    ),
-    argument(
-        "--graded",
-        nargs="+",
-        action="extend",
-        default=[],
-        metavar="NAME",
-        help="upgrade these even though students have them",
-    ),
-    argument(
-        "--take",
-        nargs="+",
-        action="extend",
-        default=[],
-        metavar="NAME",
-        help="take the kit's version of these even though you changed them or left them out",
-    ),
-    DRY_RUN,
-)
-def upgrade(options: Options) -> Ending:
-    """Bring in the kit's newer lessons and graders, except where you changed them or students have them."""
-    from autograder.commands.upgrade import upgrade
-
-    return upgrade(Course.here(), options.graded, options.take, options.check)
-
-
-@group.command(
-    argument(
-        "dir",
-        type=Path,
-        metavar="DIR",
-        nargs="?",
-        default=Path("demo"),
-        help="a new or empty folder (default: demo)",
-    )
-)
-def demo(options: Options) -> Ending:
+@step.command()
+@click.argument("folder", metavar="[DIR]", type=PATH, default=Path("demo"))
+def demo(folder: Path) -> Report:
     """Run a whole term for a made-up class, in a course of its own."""
     from autograder.demo.term import run_term
 
-    return run_term(options.dir), True
+    return run_term(folder), True
 
 
-@group.command(
-    argument("--new", action="store_true", help="make a new seed, after which all work must be graded again"),
-    DRY_RUN,
-)
-def seed(options: Options) -> Ending:
-    """Check the course's seed, or make a new one."""
-    from autograder.commands.setting_up import check_seed, replace_seed
-
-    return replace_seed(Course.here()) if options.new else check_seed(Course.here()), True
-
-
-@group.command()
-def doctor(options: Options) -> Ending:
+@step.command()
+def doctor() -> Report:
     """Try confinement, Jupyter's kernel, the seed, the store and free space, and say how to mend each."""
     from autograder.commands.doctor import doctor
 
     return doctor(Course.here())
+
+
+@step.command()
+@click.argument("file", type=PATH, required=False)
+@click.option("--canvas", is_flag=True, help="Take them from Canvas, in place of a file.")
+@column_option
+@click.option("--no-team", multiple=True, metavar="TEXT", help="What the file has for 'in no team'.")
+@click.option("--assignment", help="The teams are for this assignment alone.")
+@encoding_option
+@dry_run_option
+def roster(
+    file: Path | None,
+    canvas: bool,
+    column: tuple[str, ...],
+    no_team: tuple[str, ...],
+    assignment: str | None,
+    encoding: str | None,
+) -> Report:
+    """Import students and teams from a CSV file, an Excel workbook or Canvas."""
+    if file and not canvas:
+        from autograder.commands.roster import import_roster
+
+        return import_roster(Course.here(), file, named_columns(column), no_team, assignment, encoding), True
+    if file or not canvas or column or no_team or assignment or encoding:
+        raise click.UsageError("Give either a FILE with its options, or --canvas.")
+    from autograder.commands.canvas import fetching
+
+    return fetching.import_roster(Course.here()), True
+
+
+@step.command()
+@click.option("--check", is_flag=True, help="Change nothing, and fail if there is something to bring in.")
+@click.option(
+    "--graded", multiple=True, metavar="NAME...", help="Upgrade these even though students have them."
+)
+@click.option(
+    "--take",
+    multiple=True,
+    metavar="NAME...",
+    help="Take these even though you changed them or left them out.",
+)
+@dry_run_option
+def upgrade(check: bool, graded: tuple[str, ...], take: tuple[str, ...]) -> Report:
+    """Bring in the kit's newer lessons and graders, except where you changed them or students have them."""
+    from autograder.commands.upgrade import upgrade
+
+    return upgrade(Course.here(), graded, take, check)
+
+
+@step.command()
+@click.option("--new", is_flag=True, help="Make a new seed, after which all work must be graded again.")
+@dry_run_option
+def seed(new: bool) -> Report:
+    """Check the course's seed, or make a new one."""
+    from autograder.commands.setting_up import check_seed, replace_seed
+
+    return replace_seed(Course.here()) if new else check_seed(Course.here()), True

@@ -14,6 +14,7 @@ LEFT_OUT = {
     "babel",
     "canvasapi",
     "chardet",
+    "click",
     "jupyterlab",
     "markdown-it-py",
     "math-core",
