@@ -8,7 +8,7 @@ from typing import Any
 
 from packaging.version import Version
 
-from autograder.authoring.building import LITTER
+from autograder.authoring.generating import LITTER
 from autograder.authoring.lending import is_generated, unsealed
 from autograder.course import ENGINE, Course, UserError, stored
 from autograder.course.digests import digest

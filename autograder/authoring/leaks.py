@@ -20,9 +20,8 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 from urllib.parse import unquote
 
-from autograder.authoring.masters import cell_name
 from autograder.course import Course, UserError
-from autograder.notebooks.cells import Cell, grade_id
+from autograder.notebooks.cells import Cell, cell_name, grade_id
 from autograder.notebooks.files import is_litter
 from autograder.notebooks.released import read_lesson
 from pegboard.running.graded_code import DEFINITIONS, readable

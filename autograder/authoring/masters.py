@@ -13,7 +13,7 @@ from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme, ClearSolut
 from traitlets.config import Config
 
 from autograder.course import UserError
-from autograder.notebooks.cells import Cell, grade_id
+from autograder.notebooks.cells import Cell, cell_name
 from autograder.notebooks.files import is_litter
 
 Markers = list[tuple[str, str]]  # the texts that begin and end each kind of hidden region
@@ -59,14 +59,6 @@ def copy_masters(master: Path, copy: Path, markers: Markers) -> None:
             raise UserError(f"source/{master.name}/{path.name}: {error}") from None
         path.unlink()  # it may be read-only
         nbformat.write(notebook, path)
-
-
-def cell_name(cell: Cell) -> str:
-    """How a message refers to a cell, as in "the cell `name`"."""
-    if grade_id(cell):
-        return f"cell {grade_id(cell)}"
-    first_line = cell["source"].strip().partition("\n")[0]
-    return f"cell that starts `{first_line:.60}`"
 
 
 def _is_for_staff_only(cell: Any) -> bool:

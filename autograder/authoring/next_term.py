@@ -10,7 +10,7 @@ from pathlib import Path
 
 import nbformat
 
-from autograder.authoring.building import LITTER
+from autograder.authoring.generating import LITTER
 from autograder.authoring.ignored_files import renew_gitignore
 from autograder.authoring.kit_files import (
     FILES,

@@ -10,8 +10,7 @@ from jupyter_client.kernelspec import NoSuchKernel, find_kernel_specs
 from nbclient import NotebookClient
 from nbclient.exceptions import CellTimeoutError, DeadKernelError
 
-from autograder.authoring.masters import cell_name
-from autograder.notebooks.cells import Cell, Notebook, grade_id, is_test
+from autograder.notebooks.cells import Cell, Notebook, cell_name, grade_id, is_test
 
 CELL_ELAPSED = 10  # times grading.elapsed, for one cell
 RAISES_TAG, SKIP_TAG = "raises-exception", "skip-execution"  # Jupyter's own tags

@@ -12,7 +12,8 @@ from typing import Any
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from autograder.authoring.building import build, check_assignment_name
+from autograder.authoring.building import build
+from autograder.authoring.generating import check_assignment_name
 from autograder.authoring.kit_files import the_kit
 from autograder.authoring.new_course import write_file
 from autograder.course import Course, UserError

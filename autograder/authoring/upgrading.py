@@ -5,7 +5,8 @@ import tempfile
 from collections.abc import Collection
 from pathlib import Path
 
-from autograder.authoring.building import build, enter_in_gradebook
+from autograder.authoring.building import build
+from autograder.authoring.generating import enter_in_gradebook
 from autograder.authoring.kit_files import (
     STAFF_PLAYER,
     Digests,

@@ -148,7 +148,7 @@ class OpenCourse:
         """Git does not keep the gradebook, so a fresh clone has to enter its assignments there."""
         if self._is_in_gradebook(assignment):
             return
-        from autograder.authoring.building import enter_in_gradebook  # nbgrader is slow to load
+        from autograder.authoring.generating import enter_in_gradebook  # nbgrader is slow to load
 
         enter_in_gradebook(self.course, assignment.name)
         if not self._is_in_gradebook(assignment):

@@ -6,7 +6,6 @@ from textwrap import indent
 from autograder.authoring.building import require_built
 from autograder.authoring.stated_points import IGNORE_TAG, wrong_points
 from autograder.commands.opening import opened
-from autograder.commands.trial_runs import KINDS, Trial, problems_in
 from autograder.course import Course, UserError, stored
 from autograder.course.digests import digest
 from autograder.grading.ordinary.settings import nbgrader_settings
@@ -60,6 +59,8 @@ def warning_unless_verified(course: Course, assignment: str) -> str | None:
 
 def _run_trials(course: Course, assignments: list[str]) -> dict[tuple[str, str], list[str]]:
     """What went wrong, by assignment and notebook."""
+    from autograder.commands.trial_runs import KINDS, Trial, problems_in  # `handout` is quicker without it
+
     trials = []
     for name in assignments:
         settings = None

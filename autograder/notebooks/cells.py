@@ -35,6 +35,14 @@ def answer_name(cell: Cell) -> str:
     return names[-1] if names else ""
 
 
+def cell_name(cell: Cell) -> str:
+    """How a message refers to a cell, as in "the cell `name`"."""
+    if grade_id(cell):
+        return f"cell {grade_id(cell)}"
+    first_line = cell["source"].strip().partition("\n")[0]
+    return f"cell that starts `{first_line:.60}`"
+
+
 def new_cell(cell_type: str, source: str) -> Cell:
     cell = {"cell_type": cell_type, "metadata": {}, "source": source}
     return cell | {"outputs": [], "execution_count": None} if cell_type == "code" else cell

@@ -10,7 +10,7 @@ from nbgrader.exchange.default import ExchangeCollect, ExchangeReleaseAssignment
 from nbgrader.utils import notebook_hash
 from traitlets import Bool
 
-from autograder.authoring.building import write_files
+from autograder.authoring.generating import write_files
 from autograder.authoring.leaks import files_to_hand_out
 from autograder.commands.collect import collect
 from autograder.commands.opening import opened

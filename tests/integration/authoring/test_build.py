@@ -12,6 +12,7 @@ import pytest
 
 from autograder.authoring.building import build
 from autograder.authoring.handout import write_handout
+from autograder.authoring.last_build import is_built
 from autograder.authoring.new_course import init
 from classroom import ROOT, cell, feedback, lost, mark, notebook, run
 
@@ -115,17 +116,37 @@ def test_a_handout_works_alone_and_holds_nothing_hidden(shared_course, tmp_path)
         assert hidden not in everything
 
     imported = set()
-    only_for_grading = folder / "pegboard/running/pytest_session.py"
-    for path in set(folder.rglob("*.py")) - {only_for_grading}:
+    for path in folder.rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.Import | ast.ImportFrom):
                 imported.add((getattr(node, "module", None) or node.names[0].name).split(".")[0])
     listed = set(re.findall(r"^[\w-]+", (folder / "requirements.txt").read_text(), re.MULTILINE))
     listed = {{"pillow": "PIL", "beautifulsoup4": "bs4"}.get(name, name) for name in listed}
-    listed |= {"IPython", "traitlets"}  # they come with JupyterLab
+    listed |= {"IPython", "ipykernel", "jupyter_client", "traitlets"}  # they come with JupyterLab
     assert imported - sys.stdlib_module_names - listed == {"pegboard"}
 
     # With -S there are no installed packages, so this also shows that the import needs none.
     program = "import pegboard; print(pegboard.__file__, pegboard.words(5)[0])"
     result = subprocess.run([sys.executable, "-S", "-c", program], cwd=folder, capture_output=True, text=True)
     assert str(folder) in result.stdout, result.stderr
+
+
+def test_a_build_is_skipped_only_while_nothing_that_it_reads_or_writes_has_changed(course):
+    assert is_built(course, with_gradebook=True)
+    edited = (
+        "source/01-games/lingo.ipynb",
+        "assignments/01-games/lingo.ipynb",
+        "solutions/01-games/lingo.ipynb",
+    )
+    for name in (
+        *edited,
+        "autograder/graders/01-games/lingo.jinja",
+        "course/course.toml",
+        "nbgrader_config.py",
+    ):
+        before = (course.root / name).read_bytes()
+        (course.root / name).write_bytes(before + b"\n")
+        assert not is_built(course), name
+        (course.root / name).write_bytes(before)
+    course.gradebook.unlink()
+    assert is_built(course) and not is_built(course, with_gradebook=True)
