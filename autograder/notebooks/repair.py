@@ -2,6 +2,7 @@
 
 import copy
 from dataclasses import dataclass
+from functools import cached_property
 
 from autograder.notebooks.cells import Cell, Notebook, answer_name, grade_id, is_answer, new_cell
 from autograder.notebooks.finding import looks_like_answer
@@ -27,6 +28,15 @@ class Match:
 
     def copies(self, given: Cell) -> list[int]:
         """The student's cells that came from a released one: by nbgrader's id, the cell's id, or its text."""
+        if id(given) not in self._copies:
+            self._copies[id(given)] = self._find_copies(given)
+        return self._copies[id(given)]
+
+    @cached_property
+    def _copies(self) -> dict[int, list[int]]:
+        return {}
+
+    def _find_copies(self, given: Cell) -> list[int]:
         indexed = list(enumerate(self.cells))
         unique = sum(_same(given, other) for other in self.given()) == 1  # as "YOUR ANSWER HERE" is not
         return (

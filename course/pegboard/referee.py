@@ -5,6 +5,7 @@ import sys
 import time
 import warnings
 from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from pegboard.choosers import Chooser
@@ -105,7 +106,10 @@ class Referee:
         chooser: Chooser = UNIFORM,
         limits: Limits = DEFAULT_LIMITS,
         sandbox: Sandbox = UNCONFINED,
+        idle: list[Child] | None = None,
     ) -> None:
+        """With `idle`, a child that has lost no game waits there for another series. The caller closes it."""
+        self._idle = idle
         self.program, self.colors, self.chooser = program, colors, chooser
         self.limits, self.sandbox = limits, sandbox
         self.printed = False
@@ -134,21 +138,37 @@ class Referee:
             games.close()
 
     def _games(self, program: Program, codes: list[Code], first: int) -> Generator[Game, None, None]:
-        child = None
+        child, is_sound = None, False
+        idle = self._idle if program is self.program else None
         try:
             for number, secret in enumerate(codes[first:], start=first):
+                is_sound = is_sound or child is None
                 if child is None or not child.alive:
-                    child = Child(program, self.sandbox)
+                    child = self._new_child(program, idle)
                     try:
                         self._prepare(child, len(secret))
                     except Stopped as stop:
-                        reason = f"{NOT_READY} {stop}"
+                        reason, is_sound = f"{NOT_READY} {stop}", False
                         yield from (Game(code, (), False, 0.0, reason) for code in codes[number:])
                         return
-                yield self._play(child, secret, number)
+                was_sound, is_sound = is_sound, False  # until this game is over
+                game = self._play(child, secret, number)
+                is_sound = was_sound and game.solved
+                yield game
         finally:
-            if child:
+            if child and is_sound and idle is not None:
+                idle.append(child)
+            elif child:
                 child.close()
+
+    def _new_child(self, program: Program, idle: list[Child] | None) -> Child:
+        while idle:
+            child = idle.pop()
+            with suppress(Stopped):
+                child.request(["start_over", {}], self.limits.prepare, self.limits.prepare)
+                return child
+            child.close()
+        return Child(program, self.sandbox)
 
     def _checked(self, codes: Sequence[Sequence[int]], what: str, pegs: int = 0) -> list[Code]:
         checked = []

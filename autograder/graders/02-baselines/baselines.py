@@ -9,10 +9,12 @@ import pytest
 from pegboard import Code, all_codes, random_codes, score
 from pegboard.checks.baselines import expect_mean, expect_standard_error
 from pegboard.checks.expectations import expect_guesses, expect_result
+from pegboard.checks.remembering import remembered
 from pegboard.checks.subject import Subject
 
 points = pytest.mark.points
 Student = Callable[[str], Subject]
+History = list[tuple[Code, tuple[int, ...]]]
 Model = Callable[[Code, int], list[Code]]  # the right guesses, for a secret and a number of colours
 
 
@@ -20,6 +22,7 @@ def counting(secret: Code, colors: int) -> list[Code]:
     return [code for code in all_codes(len(secret), colors) if code <= secret]
 
 
+@remembered
 def consistent(secret: Code, colors: int) -> list[Code]:
     guesses: list[Code] = []
     for code in counting(secret, colors):
@@ -28,6 +31,7 @@ def consistent(secret: Code, colors: int) -> list[Code]:
     return guesses
 
 
+@remembered
 def arranging(secret: Code, colors: int) -> list[Code]:
     guesses = [(color,) * len(secret) for color in range(colors - 1)]
     guesses += [code for code in counting(secret, colors) if Counter(code) == Counter(secret)]
@@ -61,9 +65,10 @@ def test_every_code_at_other_sizes(student: Student, seed: str) -> None:
     compare(student("every_code"), counting, [(2, 12), (6, 2), (1, 3)], seed, games=2)
 
 
-def compare_verdicts(function: Subject, seed: str, guesses: int, pegs: int, hint: str) -> None:
-    """Ask about a consistent code, and about codes that only just fail: on one reply, or on whites."""
-    rng = random.Random(seed)
+@remembered
+def close_calls(seed: str, guesses: int, pegs: int) -> list[tuple[Code, History, bool]]:
+    """Consistent codes, and codes that only just fail: on one reply, or on whites."""
+    rng, cases = random.Random(seed), []
     for secret in random_codes(pegs, 4, 6, seed):
         history = [
             (guess, tuple(score(guess, secret)))
@@ -75,8 +80,13 @@ def compare_verdicts(function: Subject, seed: str, guesses: int, pegs: int, hint
             replies = [(score(guess, code), reply) for guess, reply in history]
             kinds[tuple((got.red == red, got.white == white) for got, (red, white) in replies)] = code
         for kind, code in sorted(kinds.items(), key=lambda pair: -sum(map(sum, pair[0])))[:8]:
-            verdict = function.plain_call(code, history)
-            expect_result(function.show(code, history), verdict, all(map(all, kind)), hint)
+            cases.append((code, history, all(map(all, kind))))
+    return cases
+
+
+def compare_verdicts(function: Subject, seed: str, guesses: int, pegs: int, hint: str) -> None:
+    for code, history, is_consistent in close_calls(seed, guesses, pegs):
+        expect_result(function.show(code, history), function.plain_call(code, history), is_consistent, hint)
 
 
 @points("is-consistent", 7)

@@ -11,6 +11,7 @@ import pytest
 
 from pegboard import Code, all_codes, lingo_reply, random_codes, score, secret_words, words
 from pegboard.checks.expectations import CheckFailed, expect_result, expect_solved
+from pegboard.checks.remembering import remembered
 from pegboard.checks.search import (
     expect_entropy,
     expect_minimax_moves,
@@ -71,9 +72,16 @@ def positions(seed: str) -> Iterator[tuple[list[Code], list[Code]]]:
     yield codes[::9], codes[100:130]  # not every code is allowed
 
 
+@remembered
+def solved_positions(seed: str, name: str) -> list[tuple[list[Code], list[Code], list[Code]]]:
+    """Each position, with its best guesses by the rating of this name."""
+    [rating] = [each for each in (LARGEST, MOST, ENTROPY) if each.name == name]
+    return [(*position, rating.best(*position)) for position in positions(seed)]
+
+
 def compare_choices(function: Subject, rating: Rating, seed: str, tie_break: bool) -> None:
-    for candidates, guesses in positions(seed):
-        best, result = rating.best(candidates, guesses), function.plain_call(candidates, guesses)
+    for candidates, guesses, best in solved_positions(seed, rating.name):
+        result = function.plain_call(candidates, guesses)
         call = (
             f"The candidates were {candidates!r:.400}.\nThe guesses ran from {guesses[0]} to {guesses[-1]}."
         )
@@ -203,18 +211,19 @@ def test_entropy_guess_of_words(student: Student) -> None:
 History = list[tuple[str, str]]
 
 
-def lingo_positions(seed: str, fewest: int, most: int) -> Iterator[tuple[History, list[str]]]:
+@remembered
+def lingo_positions(seed: str, fewest: int, most: int) -> list[tuple[History, list[str]]]:
     """Eight histories that leave between `fewest` and `most` candidates."""
-    rng, found = random.Random(seed), 0
-    while found < 8:
+    rng, found = random.Random(seed), list[tuple[History, list[str]]]()
+    while len(found) < 8:
         secret, history, candidates = rng.choice(secret_words(5)), [], list(secret_words(5))
         while len(candidates) > most:
             guess = rng.choice(words(5))
             history.append((guess, lingo_reply(guess, secret)))
             candidates = [word for word in candidates if lingo_reply(guess, word) == history[-1][1]]
         if len(candidates) >= fewest and secret not in dict(history):
-            found += 1
-            yield history, candidates
+            found.append((history, candidates))
+    return found
 
 
 @points("lingo-bot", 6)

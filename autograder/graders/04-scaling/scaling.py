@@ -7,6 +7,7 @@ from itertools import combinations_with_replacement, permutations
 import pytest
 
 from pegboard import Code, all_codes, random_codes, score
+from pegboard.checks.remembering import remembered
 from pegboard.checks.scaling import (
     expect_bags,
     expect_bound,
@@ -124,10 +125,9 @@ def test_sample_is_random(student: Student) -> None:
     expect_random_sample(student("sample_consistent"), 5, 7)
 
 
-@points("sample", 5)
-def test_sample_of_few(student: Student, seed: str) -> None:
-    """sample_consistent finds a rare code, and stops when there are no more to find."""
-    rng, bag = random.Random(seed), tuple(range(8))
+@remembered
+def histories_that_leave_one(bag: Code, seed: str) -> list[list[tuple[Code, tuple[int, ...]]]]:
+    rng, histories = random.Random(seed), []
     arrangements: list[Code] = list(permutations(bag))
     for secret in rng.sample(arrangements, 4):
         history, left = [], arrangements
@@ -135,6 +135,15 @@ def test_sample_of_few(student: Student, seed: str) -> None:
             guess = rng.choice([code for code in left[:50] if code != secret])
             history.append((guess, tuple(score(guess, secret))))
             left = [code for code in left if score(guess, code) == history[-1][1]]
+        histories.append(history)
+    return histories
+
+
+@points("sample", 5)
+def test_sample_of_few(student: Student, seed: str) -> None:
+    """sample_consistent finds a rare code, and stops when there are no more to find."""
+    bag = tuple(range(8))
+    for history in histories_that_leave_one(bag, seed):
         expect_sample(student("sample_consistent"), [bag], history, 10, plenty=False)
 
 

@@ -66,7 +66,8 @@ class Learner(Subject):
 
     def games(self, samples: Sequence[Code], secrets: Sequence[Code], colors: int) -> Iterator[Game]:
         """Games against a chooser with these samples. Each must be won."""
-        referee = Referee(self.work, colors, Chooser("unseen", tuple(samples)), self.limits, self.sandbox)
+        chooser = Chooser("unseen", tuple(samples))
+        referee = Referee(self.work, colors, chooser, self.limits, self.sandbox, self.idle)
         for game in referee.series(secrets):
             expect_solved(game, colors)
             yield game

@@ -4,6 +4,7 @@ import contextlib
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 
 from pegboard.checks.examples import codes_in, proven_mistake, returns
 from pegboard.checks.expectations import CheckFailed, expect_guesses, expect_result, expect_solved, is_same
@@ -54,6 +55,12 @@ def expect_word_choice(subject: Subject, candidates: list[str], worse: str, bett
         expect_result(subject.show(*arguments), result, better, f"{REPLY_TO} {hint}")
 
 
+@lru_cache(maxsize=2000)  # most players pass through the same positions
+def _largest_parts(candidates: tuple[Code, ...], colors: int) -> dict[Code, int]:
+    codes = all_codes(len(candidates[0]), colors)
+    return {code: max(Counter(score(code, each) for each in candidates).values()) for code in codes}
+
+
 def expect_minimax_moves(player: Subject, secrets: Iterable[Code], colors: int) -> None:
     """No code may have a smaller largest part than the guess that was played. Any tie-break will do."""
     for game in player.series(secrets, colors):
@@ -62,9 +69,7 @@ def expect_minimax_moves(player: Subject, secrets: Iterable[Code], colors: int) 
             if len(candidates) == 1:
                 hint = "One candidate is left, so guess it."
                 expect_guesses(game, colors, [*game.guesses[:turn], game.secret], hint)
-            largest = {
-                code: max(Counter(score(code, each) for each in candidates).values()) for code in codes
-            }
+            largest = _largest_parts(tuple(candidates), colors)
             better = min(codes, key=largest.__getitem__)
             if largest[better] < largest[guess]:
                 hint = (

@@ -9,7 +9,7 @@ from pegboard.games.specs import Spec
 from pegboard.games.terminal import Terminal
 from pegboard.games.tester import Tester
 from pegboard.games.variants import specs_in
-from pegboard.referee import Game, Limits, Referee
+from pegboard.referee import UNIFORM, Game, Limits, Referee
 from pegboard.rules import Code
 from pegboard.running.calls import Name, call_message
 from pegboard.running.child import UNCONFINED, Child, Sandbox, Stopped
@@ -29,6 +29,9 @@ class Subject(ExitStack):
         self.cpu, self.elapsed = cpu, elapsed
         self._testers: dict[Spec, Tester] = {}
         self._child: Child | None = None
+        # The children that wait for another series. A self-check has none, as its stepper replays a child.
+        self.idle: list[Child] | None = [] if sandbox.for_marks else None
+        self.callback(self._close_idle)
 
     def game(self, name: str) -> Tester:
         """For the class of "mastermind" or "lingo", under the rules that the course has set for it."""
@@ -44,7 +47,11 @@ class Subject(ExitStack):
     def series(self, secrets: Iterable[Code], colors: int) -> Iterator[Game]:
         """For a player: its games, each played only when it is asked for."""
         limits = Limits(cpu=self.cpu, elapsed=self.elapsed, prepare=2 * self.elapsed)
-        return Referee(self.program, colors, limits=limits, sandbox=self.sandbox).series(secrets)
+        return Referee(self.program, colors, UNIFORM, limits, self.sandbox, self.idle).series(secrets)
+
+    def _close_idle(self) -> None:
+        while self.idle:
+            self.idle.pop().close()
 
     def plain_call(self, *arguments: Any) -> Any:
         """For a function: its result as plain data, in which a tuple has become a list."""

@@ -6,13 +6,14 @@ compared with the other candidates instead. A candidate that is picked blindly b
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import cache
 from statistics import fmean, stdev
 
 from pegboard.checks.expectations import CheckFailed, expect_solved
 from pegboard.checks.subject import Subject
 from pegboard.choosers import random_codes
 from pegboard.referee import Game
-from pegboard.rules import Code, all_codes, score
+from pegboard.rules import Code, Reply, all_codes, score
 
 PEGS, COLORS = 4, 6
 FEWEST_CANDIDATES, MOST_CANDIDATES = 5, 60  # at the turns that are judged
@@ -53,14 +54,22 @@ def _is_settled(shares: list[float]) -> bool:
 
 def _judged_turns(game: Game) -> Iterator[tuple[float, bool]]:
     """The share of the candidates that each guess beats, ties apart, and whether it is one of them."""
-    candidates = list(all_codes(PEGS, COLORS))
-    for guess, reply in zip(game.guesses, game.replies, strict=True):
+    candidates = _first_parts(game.guesses[0])[game.replies[0]]  # the first turn has too many to be judged
+    for guess, reply in zip(game.guesses[1:], game.replies[1:], strict=True):
         if FEWEST_CANDIDATES <= len(candidates) <= MOST_CANDIDATES:
             own = _pairs_confused(guess, candidates)
             others = [_pairs_confused(code, candidates) for code in candidates]
             if beaten := [own < other for other in others if other != own]:
                 yield fmean(beaten), guess in candidates
         candidates = [code for code in candidates if score(guess, code) == reply]
+
+
+@cache
+def _first_parts(guess: Code) -> dict[Reply, list[Code]]:
+    parts: dict[Reply, list[Code]] = {}
+    for code in all_codes(PEGS, COLORS):
+        parts.setdefault(score(guess, code), []).append(code)
+    return parts
 
 
 def _pairs_confused(guess: Code, candidates: Iterable[Code]) -> int:

@@ -7,7 +7,6 @@ import base64
 import json
 import os
 import re
-import shutil
 import signal
 import sys
 import traceback
@@ -35,18 +34,37 @@ class Runner:
         self.order = order = self.receive()  # the fields of a Program, and of its Sandbox
         self.source, self.name, self.from_cells = order["source"], order["name"], order["from_cells"]
         self.file = Path(MODULE + ".py").resolve()
-        self.file.write_text(self.source, encoding="utf-8", errors="replace")
-        for name, data in order["files"].items():
-            Path(name).parent.mkdir(parents=True, exist_ok=True)
-            Path(name).write_bytes(base64.b64decode(data))
-            Path(name).chmod(0o755)  # it may be a script, and no upload keeps a file's mode
+        self._write_files()
         self.namespace: dict[str, Any] = {}
         self.hidden_files: set[str] = set()  # the teacher's, which no error message may quote
         self._pieces: list[tuple[types.CodeType, str]] = []  # the compiled statements, each with its text
         self._load_errors: list[tuple[str, str]] = []  # the text of each part that failed, and its error
         self._shell: Any = None
-        self._first_files: set[Path] = set()  # what the folder held before the notebook first ran
         self._hanging: set[int] = set()  # the cells that had to be interrupted
+
+    def _write_files(self) -> None:
+        self.file.write_text(self.source, encoding="utf-8", errors="replace")
+        for name, data in self.order["files"].items():
+            Path(name).parent.mkdir(parents=True, exist_ok=True)
+            Path(name).write_bytes(base64.b64decode(data))
+            Path(name).chmod(0o755)  # it may be a script, and no upload keeps a file's mode
+
+    def start_over(self) -> None:
+        """Put the folder back as it was at first, and forget the modules that were loaded from it."""
+        import shutil  # other children start faster without it
+
+        folder = self.file.parent
+        os.chdir(folder)
+        for path in folder.iterdir():
+            if path.is_dir() and not path.is_symlink():
+                shutil.rmtree(path, ignore_errors=True)
+            else:
+                path.unlink()
+        self._write_files()
+        sys.path_importer_cache.pop(str(folder), None)
+        for name, module in list(sys.modules.items()):
+            if str(getattr(module, "__dict__", {}).get("__file__")).startswith(str(folder)):
+                del sys.modules[name]
 
     def receive(self) -> Any:
         line = self.requests.readline()
@@ -83,6 +101,8 @@ class Runner:
 
     def run_afresh(self, seed: int | str, cell_cpu: float = 0, name: str = MODULE) -> None:
         """Run the program afresh, in a module of its own. `cell_cpu` limits each cell of its notebook."""
+        if self._shell:  # the notebook has run before
+            self.start_over()
         module = sys.modules[name] = types.ModuleType(name)
         module.__file__ = str(self.file)
         if pyplot := sys.modules.get("matplotlib.pyplot"):
@@ -131,11 +151,7 @@ class Runner:
         from pegboard.running.shell import Shell  # other children start faster without it
 
         folder, name = self.file.parent, module.__name__
-        if self._shell is None:
-            self._shell, self._first_files = Shell(), set(folder.iterdir())
-        os.chdir(folder)
-        for path in set(folder.iterdir()) - self._first_files:
-            shutil.rmtree(path, ignore_errors=True) if path.is_dir() else path.unlink()
+        self._shell = self._shell or Shell()
         module.__name__ = "__main__"
         self._shell.start_afresh(module)
         for number, source in enumerate(self.order["notebook"], start=1):

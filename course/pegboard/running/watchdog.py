@@ -119,14 +119,18 @@ class Watchdog:
             self._family = processes.with_descendants(self._root) or self._family
 
     def _watch(self) -> None:
-        last, looks = time.monotonic(), 0
+        last, looks, surveyed_at = time.monotonic(), 0, -1.0
         while not self._finished.wait(TICK):
             now, looks = time.monotonic(), looks + 1
             with self._lock:
                 if self._finished.is_set():
                     return
                 self._elapsed += min(now - last, LONGEST_TICK)
-                if looks % SURVEY == 0:
+                used = (
+                    self._cpu_before + self.cpu_seen
+                )  # processes that use no time start none, and don't grow
+                if looks % SURVEY == 0 and (used != surveyed_at or self._surveys_over_memory):
+                    surveyed_at = used
                     self._find_family()
                     self._surveys_over_memory = self._surveys_over_memory + 1 if self._over_memory() else 0
                 self.verdict = self._limit_passed()

@@ -2,6 +2,7 @@
 
 import ast
 import re
+import sys
 from collections.abc import Collection, Iterable, Sequence
 
 from pegboard.running.graded_code import (
@@ -127,8 +128,8 @@ def _reached(notebook: list[Statement], names: Iterable[str]) -> set[str]:
 def _only_defines(statement: Statement, is_used: bool) -> bool:
     """Whether it gives a name its value and does no more. An import or a decorator may, if it is used."""
     match statement.node:
-        case ast.Import() | ast.ImportFrom():
-            return is_used
+        case ast.Import([ast.alias(module)]) | ast.ImportFrom(module):
+            return is_used or (module in sys.stdlib_module_names and bool(statement.binds))
         case node if isinstance(node, DEFINITIONS):
             return is_used or not (node.decorator_list or statement.calls)
         case ast.Assign(_, value) | ast.AnnAssign(_, _, value) if value and not statement.changes:

@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 
 from pegboard import Chooser, Limits, all_codes, play_series
-from pegboard.running.program import from_cells
+from pegboard.referee import Referee
+from pegboard.running.program import Program, from_cells
 from pegboard.running.watchdog import MOST_PRINTED
 from writing import START, player, write_files
 
@@ -116,3 +117,21 @@ def test_the_limit_on_printing_is_exact_however_soon_the_game_ends(tmp_path, ext
         games = play_series(entry, [(0,)] * 6, 2)
     assert [game.solved for game in games] == [solved] * 6
     assert all(game.solved or "printed far too much" in game.reason for game in games)
+
+
+def test_a_child_that_plays_a_second_series_keeps_nothing_of_the_first():
+    source = """
+import os, notes
+from pegboard import mm_score
+def solve(colors, length, chooser):
+    assert not notes.seen and not os.path.exists("left.txt") and open("given.txt").read() == "given"
+    notes.seen.append(open("left.txt", "w")), open("given.txt", "w")
+    mm_score([0] * length)
+"""
+    program, idle = Program(source, "solve", {"notes.py": b"seen = []", "given.txt": b"given"}), []
+    children = set()
+    for secret in (0,), (0, 0), (1,):
+        [game] = Referee(program, 2, idle=idle).series([secret])
+        assert game.guesses == ((0,) * len(secret),), game.reason
+        children.update(idle)
+    assert len(children) == 1 and not idle, "one child served all three, and was ended when it lost"
