@@ -26,6 +26,7 @@ from pegboard.rules import MOST_COLORS, MOST_PEGS, check_size
 from pegboard.textfiles import read_text
 
 MARKS_CELL = "tournament"  # the task cell that the tournament's final fills in
+CANVAS_TOKEN = "CANVAS_TOKEN"  # the environment variable that holds it
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 

@@ -1,5 +1,6 @@
 """Grades many versions, and puts their results in the cache. Workers grade, and this process writes."""
 
+import os
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -11,6 +12,7 @@ from tqdm import tqdm
 from traitlets.config import Config
 
 from autograder.course import Course
+from autograder.course.settings import CANVAS_TOKEN
 from autograder.grading.confinement import confine, require_confinement
 from autograder.grading.hidden_graders import OutdatedGraders
 from autograder.grading.marking import HandedIn, mark_notebook
@@ -71,6 +73,7 @@ def _with_nbgrader(course: Course, jobs: list[Job], config: Config | None) -> It
     from autograder.grading.ordinary.unconfined import execute_notebook
 
     config = config or nbgrader_steps.configuration(course)
+    os.environ.pop(CANVAS_TOKEN, None)  # nbgrader's kernels get this process's environment
     for job in tqdm(jobs, desc="Grading", unit="", ncols=80):
         with tempfile.TemporaryDirectory(dir=course.scratch) as scratch:
             yield job, execute_notebook(_written_out(job, Path(scratch)), job.version.notebook, config)

@@ -18,7 +18,7 @@ from canvasapi.util import combine_kwargs
 from pydantic import BaseModel, ValidationError
 
 from autograder.course import UserError
-from autograder.course.settings import Canvas
+from autograder.course.settings import CANVAS_TOKEN, Canvas
 from autograder.lms.columns import key_of
 from autograder.lms.download import File
 from autograder.lms.patient_http import PatientSession
@@ -26,7 +26,6 @@ from autograder.lms.system import Origin
 from autograder.lms.systems.canvas import is_test_student
 from autograder.lms.tables import Table
 
-TOKEN = "CANVAS_TOKEN"
 LARGEST_FILE = 500  # megabytes. A zip may be larger than the work that it holds.
 ROSTER_HEADINGS = ["Student", "ID", "SIS User ID", "SIS Login ID", "Email", "Section"]
 
@@ -100,9 +99,11 @@ class CanvasCourse:
     def __init__(self, settings: Canvas | None) -> None:
         if settings is None:
             raise UserError("course.toml has no [canvas], with the site's url and the course's number")
-        token = os.environ.get(TOKEN, "").strip()
+        token = os.environ.get(CANVAS_TOKEN, "").strip()
         if not re.fullmatch("[!-~]+", token):
-            raise UserError(f"set {TOKEN} to an access token, which Canvas makes under Account > Settings")
+            raise UserError(
+                f"set {CANVAS_TOKEN} to an access token, which Canvas makes under Account > Settings"
+            )
         self.settings, self._course = settings, f"courses/{settings.course}"
         self._requester = Requester(settings.url, token)
         self._requester._session = PatientSession(self._requester.base_url, token)
@@ -228,7 +229,9 @@ class CanvasCourse:
         try:
             yield
         except exceptions.InvalidAccessToken:
-            raise UserError(f"{url} refuses the token in {TOKEN}: it is wrong, or has expired") from None
+            raise UserError(
+                f"{url} refuses the token in {CANVAS_TOKEN}: it is wrong, or has expired"
+            ) from None
         except exceptions.ResourceDoesNotExist:
             raise UserError(f"{url} has no {what}: check the numbers under [canvas] in course.toml") from None
         except exceptions.CanvasException as error:

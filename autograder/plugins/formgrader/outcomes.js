@@ -6,7 +6,7 @@
 
   const address = document.currentScript.src.replace(/\.js$/, "");
   const formgrader = address.replace(/pegboard\/outcomes$/, "formgrader");
-  const LABELS = { graded: "label-success", missing: "label-default", "needs attention": "label-danger" };
+  const LABELS = { graded: "label-success", missing: "label-default", excused: "label-info", "needs attention": "label-danger" };
   let assignments = {}; // by assignment, the outcome of each student or team
   let lookUp = {}; // by assignment, the same under each id and each member's id
 
@@ -44,7 +44,7 @@
   }
 
   function details(outcome) {
-    const penalty = outcome.status === "graded" && outcome.mark !== outcome.points;
+    const penalty = outcome.status === "graded" && outcome.lateness && outcome.mark !== outcome.points;
     return [...(penalty ? [`${outcome.points} before the penalty`] : []), ...outcome.notes];
   }
 

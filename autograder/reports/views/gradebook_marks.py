@@ -7,6 +7,7 @@ from typing import Any
 
 from autograder.marks.assignment import Assignment
 from autograder.marks.outcome import NotebookMarks, PartyOutcome
+from autograder.marks.rubric_lines import ADJUSTMENT_LINE
 from autograder.reports.views.gradebook import Gradebook
 from autograder.reports.views.gradebook_edits import ByHand, Written, last_written, submitted_notebooks
 
@@ -54,12 +55,12 @@ def write_marks(book: Gradebook, assignment: Assignment, outcomes: list[PartyOut
                 "late_submission_penalty",
                 values,
             )
-            _write_cells(book, row_id, cells, marks)
+            before = written.get(row_id)
+            _write_cells(book, row_id, cells, marks, before.cells if before else {})
             version, handin = outcome.history.counted[marks.name]
             now = Written(
                 assignment.name, party, marks.name, handin.number, version.id, cells=_by_hand(marks)
             )
-            before = written.get(row_id)
             if before is None or (before.handin, before.cells) != (now.handin, now.cells):
                 now.after = after
                 book.note("notebook", row_id, asdict(now))
@@ -108,14 +109,16 @@ def _write_submissions(
     return ids
 
 
-def _write_cells(book: Gradebook, row_id: str, cells: list[Any], marks: NotebookMarks) -> None:
+def _write_cells(
+    book: Gradebook, row_id: str, cells: list[Any], marks: NotebookMarks, before: dict[str, ByHand]
+) -> None:
+    """A row whose mark or comment changes gets another id, so a page that shows the old one can't save."""
     by_name = {cell.cell: cell for cell in marks.cells}
     for cell_id, name, kind, _ in [each for each in cells if each[1] in by_name]:
         cell, values = by_name[name], (row_id, cell_id)
         if kind != "SolutionCell":
             scores = cell.automatic, cell.by_hand, cell.extra_credit, cell.needs_review or cell.is_unmarked
             changing = "auto_score manual_score extra_credit needs_manual_grade"
-            # With other points it gets another id, so that a page which still shows the old ones can't save.
             book.run(
                 "DELETE FROM grade WHERE notebook_id = ? AND cell_id = ? "
                 "AND (auto_score, manual_score, extra_credit) IS NOT (?, ?, ?)",
@@ -124,6 +127,10 @@ def _write_cells(book: Gradebook, row_id: str, cells: list[Any], marks: Notebook
             )
             _upsert(book, "grade", "id notebook_id cell_id", changing, (uuid.uuid4().hex, *values, *scores))
         if kind != "GradeCell":
+            # A rubric's adjustment follows the points that the marker on that very page has just typed.
+            old, new = before.get(name, ByHand()).comment or "", cell.comment or ""
+            if old != new and ADJUSTMENT_LINE.sub("", old) != ADJUSTMENT_LINE.sub("", new):
+                book.run("DELETE FROM comment WHERE notebook_id = ? AND cell_id = ?", *values)
             comments = "No response." if marks.result and name in marks.result.blank else None, cell.comment
             changing = "auto_comment manual_comment"
             _upsert(

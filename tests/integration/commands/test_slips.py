@@ -132,15 +132,18 @@ def test_last_nights_gradebook_takes_no_mark_back(teacher, was_recorded):
     assert teacher.marks() == {"s1": 9}
 
 
-def test_a_page_that_shows_an_older_mark_has_nothing_to_save_to(teacher):
-    teacher.send("s1", 8)
-    ids = []
-    for act in lambda: None, lambda: teacher.in_formgrader("s1", 1), lambda: teacher.mark("s1,why,2"):
-        act()
+def test_a_page_that_shows_an_older_mark_or_comment_has_nothing_to_save_to(teacher):
+    def rows():
         teacher.run("status")
         with gradebook_of(teacher.course) as book:
-            ids.append(book.find_grade("why", "hw", "hw", "s1").id)
-    assert ids[0] == ids[1] != ids[2]
+            return {find("why", "hw", "hw", "s1").id for find in (book.find_grade, book.find_comment)}
+
+    teacher.send("s1", 8)
+    shown = rows()
+    teacher.in_formgrader("s1", 1)
+    assert rows() == shown
+    teacher.mark("s1,why,2,Good.", heading="id,cell,points,comment")
+    assert rows().isdisjoint(shown)
 
 
 def test_an_old_table_confirms_nothing_and_undoes_nothing(teacher):
