@@ -13,7 +13,6 @@ from autograder.tournament.entries import Entrant
 from autograder.tournament.programme import programme
 from autograder.tournament.ranking import Tally
 from autograder.tournament.schedule import Schedule
-from autograder.tournament.series import play
 from pegboard import Limits, random_codes
 from pegboard.referee import Referee
 from pegboard.running.child import Sandbox
@@ -73,7 +72,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         course = init(Path(scratch, "course"))
         print(f"The referee, alone: {milliseconds_a_guess(course):.3f} ms a guess", flush=True)
-        with workers.pool(workers.cores(), play) as pool:  # which also gets the pool's imports out of the way
+        with workers.Workers() as pool:  # which also gets the pool's imports out of the way
             slowest = max(pool.map(milliseconds_a_guess, [course] * workers.cores()))
         print(f"The referee, with a series on every core: {slowest:.3f} ms a guess", flush=True)
         two, one = (timed(course.root, f"on-{n}", ONE_ROUND.format(cores=n), 0)[0] for n in (2, 1))

@@ -70,7 +70,7 @@ def _run_trials(course: Course, assignments: list[str]) -> dict[tuple[str, str],
         for notebook in course.released(name):
             trials += [Trial(course, name, notebook, kind, settings) for kind in KINDS]
     with Workers(course.settings.grading.workers) as workers:
-        endings = dict(workers.map(problems_in, trials, "Verifying"))
+        endings = dict(workers.each(problems_in, trials, "Verifying"))
     problems = defaultdict[tuple[str, str], list[str]](list)
     for trial in trials:
         ending = endings[trial]

@@ -60,7 +60,7 @@ def grade_versions(cache: ResultCache, versions: list[Version], config: Config |
 
 def _on_every_core(course: Course, jobs: list[Job]) -> Iterator[tuple[Job, Graded | BaseException]]:
     with Workers(course.settings.grading.workers) as workers:
-        yield from workers.map(_mark, jobs, "Grading")
+        yield from workers.each(_mark, jobs, "Grading")
 
 
 def _mark(job: Job) -> Graded:

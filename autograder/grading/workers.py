@@ -6,11 +6,12 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager, suppress
+from contextlib import suppress
+from functools import partial
 from multiprocessing.connection import Connection
-from typing import Any, Self, TypeVar
+from typing import Any, TypeVar
 
 from tqdm import tqdm
 
@@ -25,55 +26,47 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-@contextmanager
-def pool(count: int, work: Callable[..., object]) -> Iterator[ProcessPoolExecutor]:
-    """An ordinary pool for this function, whose workers end at once when it is left or its parent dies."""
-    STARTER.set_forkserver_preload([work.__module__])
-    lifeline, held = STARTER.Pipe(duplex=False)
-    with ProcessPoolExecutor(count, STARTER, _follow, (lifeline,)) as executor, held:
-        yield executor
+class Workers(Executor):
+    """Leaving it abandons what is under way, and so does the death of this process.
 
-
-class Workers:
-    """Each worker is a pool of one process, because a pool breaks whole when any of its processes dies."""
+    Each worker is a pool of one process, because a pool breaks whole when any of its processes dies.
+    """
 
     def __init__(self, count: int = 0) -> None:
+        count = count or cores()
         self._lifeline, self._held = STARTER.Pipe(duplex=False)
-        self._idle = [self._new_worker() for _ in range(count or cores())]
+        self._waiters = ThreadPoolExecutor(count)  # each waits for one worker
+        self._idle = [self._new_worker() for _ in range(count)]
 
-    def __enter__(self) -> Self:
-        return self
+    def submit(self, work: Callable[..., Result], /, *arguments: Any, **keywords: Any) -> Future[Result]:
+        STARTER.set_forkserver_preload([work.__module__])
+        return self._waiters.submit(self._run, partial(work, *arguments, **keywords))
 
-    def __exit__(self, *_: object) -> None:
-        for worker in self._idle:
-            worker.shutdown()
-        self._held.close()  # which ends any that an interrupt has left busy
-
-    def map(
+    def each(
         self, work: Callable[[Job], Result], jobs: Sequence[Job], label: str
     ) -> Iterator[tuple[Job, Result | BaseException]]:
         """Each job with its result, or with the exception that it met, in the order that they end."""
-        STARTER.set_forkserver_preload([work.__module__])
-        waiting = list(reversed(jobs))
-        busy: dict[Future[Any], tuple[ProcessPoolExecutor, Job]] = {}
+        due = {self.submit(work, job): job for job in jobs}
+        bar = {"desc": label, "unit": "", "disable": not jobs, "mininterval": 1, "ncols": 80}
+        for future in tqdm(as_completed(due), total=len(jobs), **bar):
+            yield due.pop(future), future.exception() or future.result()
 
-        def hand_out() -> None:
-            while waiting and self._idle:
-                worker, job = self._idle.pop(), waiting.pop()
-                busy[worker.submit(work, job)] = worker, job
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = True) -> None:
+        self._waiters.shutdown(wait=False, cancel_futures=True)
+        self._held.close()  # which ends every worker
+        self._waiters.shutdown()
+        for worker in self._idle:
+            worker.shutdown()
 
-        with tqdm(
-            total=len(jobs), desc=label, unit="", disable=not jobs, mininterval=1, ncols=80
-        ) as progress:
-            hand_out()
-            while busy:
-                future = wait(busy, return_when=FIRST_COMPLETED).done.pop()
-                worker, job = busy.pop(future)
-                error = future.exception()
-                self._idle.append(self._new_worker() if isinstance(error, BrokenProcessPool) else worker)
-                hand_out()
-                progress.update()
-                yield job, error or future.result()
+    def _run(self, job: Callable[[], Result]) -> Result:
+        worker = self._idle.pop()
+        try:
+            return worker.submit(job).result()
+        except BrokenProcessPool:
+            worker = self._new_worker()
+            raise
+        finally:
+            self._idle.append(worker)
 
     def _new_worker(self) -> ProcessPoolExecutor:
         return ProcessPoolExecutor(1, STARTER, _follow, (self._lifeline,))

@@ -56,7 +56,7 @@ def quizzes(lesson: Lesson, works: list[Work]) -> dict[str, Quiz]:
     require_confinement(lesson.course, lesson.assignment)
     calls, found = calls_for(lesson), dict[str, Quiz]()
     with Workers(lesson.course.settings.grading.workers) as workers:
-        for job, made in workers.map(quizzes_on, [Job(lesson, calls, work) for work in works], "Questions"):
+        for job, made in workers.each(quizzes_on, [Job(lesson, calls, work) for work in works], "Questions"):
             if isinstance(made, BaseException):
                 made = dict.fromkeys(
                     job.work.authors, Quiz([], f"The run broke off, so try again: {made}", True)

@@ -35,7 +35,7 @@ def pool_for(settings: Settings) -> Iterator[Pool]:
             yield pool
     else:
         cores = settings.grading.workers or workers.cores()
-        with workers.pool(cores, series.play) as executor:
+        with workers.Workers(cores) as executor:
             yield Pool(executor, cores)
 
 
