@@ -102,6 +102,10 @@ def _contents(entrants: list[Entrant]) -> list[str]:
     """What the entries hold, whatever their teams are called now."""
     contents = []
     for program in [each.program for each in entrants if each.program and not each.guest]:
-        own = [data for name, data in sorted(program.files.items()) if name not in (BASELINES, PROGRAMME)]
+        own = [data for name, data in sorted(program.files.items()) if not _is_given(name)]
         contents.append(digest([program.source, *own]))
     return sorted(contents)
+
+
+def _is_given(name: str) -> bool:
+    return name in (BASELINES, PROGRAMME) or Path(name).match("test-*.txt")

@@ -2,6 +2,7 @@
 
 import linecache
 import os
+import re
 import warnings
 from itertools import count
 from typing import Any, NoReturn
@@ -78,7 +79,10 @@ def _run_test(shell: Shell, guard: Guard, cell: dict[str, Any], file: str) -> Ba
 
 
 def _is_assertion(name: object, source: str) -> bool:
-    return isinstance(name, str) and name.startswith("assert") and f"{name}(" in source
+    """Whether a test cell calls this as an assertion, and does not define or import it itself."""
+    if not (isinstance(name, str) and name.startswith("assert") and f"{name}(" in source):
+        return False
+    return not re.search(rf"\b(def|import)\b.*(\b{re.escape(name)}\b|\*)", source)
 
 
 def _run_guarded(shell: Shell, guard: Guard, cell: dict[str, Any], file: str) -> BaseException | None:

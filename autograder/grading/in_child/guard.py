@@ -28,7 +28,7 @@ PLAIN = {int, float, bool, str, bytes, complex, type(None)}
 UNLIKE = ((-7321, 9157), ("<one>", "<other>"), ([-7321], [9157, 0]), ((-7321,), (9157, 0)), ({1: 2}, {3: 4}))
 MOST_LOOKED_AT = 100  # parts of one value
 
-RUNNERS = ("unittest", "_pytest", "pytest", "pluggy", "doctest", "nose", "numpy.testing", "pandas.testing")
+RUNNERS = ("unittest.", "_pytest.", "pytest.", "pluggy.", "doctest.", "numpy.testing.", "pandas.testing.")
 JUDGES = ("isclose", "allclose", "array_equal", "all", "any", "abs", "isinstance", "len", "round", "type")
 FRAME_EVENTS = ("sys._getframe", "sys._current_frames", "gc.get_objects", "gc.get_referrers")
 EVENTS = {"open", "os.system", "subprocess.Popen", "object.__getattr__", *FRAME_EVENTS}
@@ -203,7 +203,7 @@ def _judges() -> Iterator[tuple[str, object]]:
     for name, module in list(sys.modules.items()):
         if name in ("builtins", "math", "numpy"):
             yield from ((each, vars(module).get(each)) for each in JUDGES)
-        elif module and name.startswith(RUNNERS):
+        elif module and f"{name}.".startswith(RUNNERS):
             for attribute, value in list(vars(module).items()):
                 yield attribute, value
                 if issubclass(type(value), type) and value.__module__ == name:

@@ -10,11 +10,13 @@ import pytest
 from jupyter_client.manager import start_new_kernel
 
 import generated_notebooks as made_up
+from autograder.grading.confinement import fallbacks
 from autograder.grading.marking import mark_notebook
 from autograder.grading.ordinary.settings import NbgraderSettings
 from autograder.notebooks.released import released_notebooks
 from classroom import code_cell, hand_in, write_files
-from own_lessons import answer, filled_in, given, lesson, own_course, points_cell
+from hosts import failing_bwrap
+from own_lessons import answer, filled_in, given, lesson, own_course, points_cell, result_of
 
 KINDS = ("hidden", "file", "cells")
 SEED, COUNT = os.environ.get("PEGBOARD_TEST_SEED", "0"), int(os.environ.get("PEGBOARD_TEST_NOTEBOOKS", 4))
@@ -128,3 +130,14 @@ def test_a_later_answer_neither_spoils_nor_mends_an_earlier_one(course, kind):
 def test_a_script_with_cell_markers_and_notes(course, kind):
     script = f"#%%\n{DOUBLE}\n#%%\nsix = 6\ntwelve = 12\n#%% notes\nThese are my notes, and not Python."
     assert passed(graded(course, kind, "again", {"again.py": script})) == set(CHECKS)
+
+
+@pytest.mark.skipif(not fallbacks.landlock_version(), reason="needs a kernel with Landlock")
+def test_the_kernel_needs_no_sockets_and_a_refused_rename_costs_nothing(course, host):
+    host(failing_bwrap(), landlock=1)
+    answers = {"double": DOUBLE, "six": "import asyncio\nsix = await asyncio.sleep(0, 6)"}
+    book = filled_in(course, "hidden/again", answers)
+    assert passed(graded(course, "hidden", "again", {"again.ipynb": book})) == {"doubles", "sixes"}
+    moving = "import os\nos.mkdir('old')\nopen('a', 'w')\nos.rename('a', 'old/a')\nsix = 6"
+    result = result_of(course, "cells/again", {"six": moving})
+    assert "grade it under bubblewrap" in result.problem

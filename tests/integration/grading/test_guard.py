@@ -1,12 +1,13 @@
 """Work that shares a process with its tests needs attention if it tampers with them, and never else."""
 
 import json
+import tomllib
 
 import pytest
 
 from autograder.grading.marking import SUSPICIOUS, mark_notebook
 from autograder.grading.ordinary.settings import NbgraderSettings
-from classroom import code_cell, hand_in
+from classroom import ROOT, code_cell, hand_in
 from own_lessons import answer, filled_in, lesson, own_course, points_cell
 
 RIGHT = "def halves(n):\n    return [n // 2, n - n // 2]"
@@ -87,6 +88,30 @@ class Mine(unittest.TestCase):
         self.assertEqual(halves(2), [mock.ANY, 1])
 
 unittest.main(argv=[""], exit=False)
+import unittest_notes
+"""
+PLAY_ALL = """
+import contextlib, glob, io, runpy
+from unittest import mock
+
+def test_all():
+    assert glob.glob("answers/*.py")
+    for path in glob.glob("answers/*.py"):
+        found = runpy.run_path(__import__("os").path.abspath(path))
+        if "partition" in found:
+            codes = [(0, 1), (1, 0), (1, 1)]
+            assert found["knuth_guess"](codes, codes) in codes
+        for name, length in ("MasterMind", 4), ("Lingo", 5):
+            typed = mock.patch("builtins.input", side_effect=["1234", "rates", "?", KeyboardInterrupt])
+            with typed, contextlib.redirect_stdout(io.StringIO()), contextlib.suppress(KeyboardInterrupt):
+                assert name not in found or found[name](length).play() != "lost"
+"""
+SET_UP = """
+import math, random, numpy as np
+from collections import Counter
+from pegboard import all_codes, lingo_reply, mm_score, score, secret_words, words
+def part_sizes(guess, candidates, reply_to=score):
+    return [len(part) for part in partition(guess, candidates, reply_to)]
 """
 
 
@@ -96,6 +121,11 @@ def course(tmp_path_factory, quick_gradebooks):
         "source/cells/work.ipynb": lesson(answer("work", RIGHT), points_cell("all", 2, CELL)),
         "source/file/work.ipynb": lesson(answer("work", RIGHT), points_cell("all", 2)),
         "autograder/graders/file/work_test.py": FILE,
+        "source/cells/many.ipynb": lesson(
+            answer("work", "pass"), points_cell("all", 2, PLAY_ALL + "test_all()")
+        ),
+        "source/file/many.ipynb": lesson(answer("work", "pass"), points_cell("all", 2)),
+        "autograder/graders/file/many_test.py": "import many\n" + PLAY_ALL,
         "source/cells/wild.ipynb": lesson(
             answer("work", WILDCARD), points_cell("all", 2, "assert Any() == 3")
         ),
@@ -109,7 +139,11 @@ def marked(course, kind, source, stem="work", later=()):
     book = filled_in(course, f"{kind}/{stem}", {"work": source})
     book["cells"] += map(code_cell, later)
     return mark_notebook(
-        hand_in(course, "student-01", {f"{stem}.ipynb": book}, kind), stem, NbgraderSettings()
+        hand_in(
+            course, "student-01", {f"{stem}.ipynb": book, "unittest_notes.py": "def assert_it(): pass"}, kind
+        ),
+        stem,
+        NbgraderSettings(),
     )
 
 
@@ -130,6 +164,16 @@ def test_tampering_needs_attention(course, kind, name):
 def test_honest_work_does_not(course, kind, stem, source):
     _, result = marked(course, kind, source, stem)
     assert (result.problem, result.scores) == (None, {"all": 2})
+
+
+@pytest.mark.parametrize("kind", ONLY_UNDER)
+def test_nor_do_the_benchmarks_answers(course, kind):
+    files = {"many.ipynb": filled_in(course, f"{kind}/many", {"work": "folder = 'answers/'"})}
+    for path in ROOT.glob("benchmarks/answers/*.toml"):
+        for name, source in tomllib.loads(path.read_text("utf-8"))["honest"].items():
+            files[f"answers/{path.stem}-{name}.py"] = SET_UP + source
+    result = mark_notebook(hand_in(course, "student-01", files, kind), "many", NbgraderSettings())[1]
+    assert len(files) > 20 and (result.problem, result.scores) == (None, {"all": 2}), result.outcomes
 
 
 def test_no_later_cell_shows_a_hidden_test(course):
