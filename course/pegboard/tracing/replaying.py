@@ -6,6 +6,7 @@ The child is seeded, so the same messages give the same run. That holds for a ca
 import base64
 import io
 import json
+import os
 import pickle
 import threading
 from pathlib import Path
@@ -38,6 +39,7 @@ class Replay:
         self._sent, self._error = 0, ""
         self._ending = threading.Lock()
         self._timer: threading.Timer | None = None
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or all that the earlier games print counts as a flood
         self._real_send = host.send
         vars(host).update(send=self._send, receive=self._receive, step_through=self._step_through)
 
