@@ -34,22 +34,36 @@ def decision_tree(spec: Spec, length: int) -> DecisionTree | None:
     return DecisionTree(spec, pools[0]) if pools else None
 
 
-def likely_secrets(spec: Spec, length: int, ask: Ask) -> Iterator[str]:
+def usual_draws(spec: MastermindSpec, length: int, seed: int) -> list[str]:
+    """The secrets that the commonest ways of drawing one give under this seed. Only a win proves one."""
+    one_by_one, all_at_once = random.Random(seed), random.Random(seed)
+    draws = (
+        [one_by_one.choice(spec.symbols) for _ in range(length)],
+        all_at_once.choices(spec.symbols, k=length),
+    )
+    return [secret for secret in map("".join, draws) if spec.is_valid(secret, length)]
+
+
+def likely_secrets(spec: Spec, length: int, ask: Ask, long_shots: Iterator[str]) -> Iterator[str]:
     """Play, and yield each guess that the replies point to. A win on the way is for `ask` to notice.
 
-    This leans on exact matches alone, the part least often wrong.
+    This leans on exact matches alone, the part least often wrong. The `long_shots` are for a game that gives
+    no status, before it is given every secret in turn.
     """
     if isinstance(spec, MastermindSpec):
         yield from _by_symbols(spec.symbols, length, ask)
     for pool in spec.possible_secrets(length):
-        left, rng = tuple(pool), random.Random(length)
+        left, rng = list(pool), random.Random(length)
         replies: dict[str, Meaning | None] = {}
         while len(left) > 1:
-            guess = rng.choice(left)
+            guess = left[place := rng.randrange(len(left))]
             replies[guess] = said = ask(guess)
             if said:
-                left = _by_exact_part(spec, guess, left).get(said[0], ())
-            left = tuple(each for each in left if each != guess)
+                fitting = _by_exact_part(spec, guess, tuple(left)).get(said[0], ())
+                left = [each for each in fitting if each != guess]
+            else:  # a game with no statuses gets thousands of guesses, so the list is not made anew
+                del left[place]
+                yield from long_shots if len(replies) == 1 else ()
         yield from left
         # A guess that got no status may have been the secret, if it fits the statuses that there were.
         known = {guess: said[0] for guess, said in replies.items() if said}

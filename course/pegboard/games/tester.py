@@ -15,8 +15,8 @@ from functools import cached_property
 
 from pegboard.games.diagnosis import Diagnosis, diagnose, scoring_mistake
 from pegboard.games.plans import UP_TO_THE_LIMIT, Plan, long_game, plain, tricky
-from pegboard.games.secret_search import decision_tree, likely_secrets
-from pegboard.games.specs import Meaning, Spec
+from pegboard.games.secret_search import decision_tree, likely_secrets, usual_draws
+from pegboard.games.specs import MastermindSpec, Meaning, Spec
 from pegboard.games.terminal import Screen, Terminal
 from pegboard.games.transcripts import SCORING, Aspect, Transcript, announcement, split_screen, statuses
 
@@ -52,6 +52,7 @@ class Tester:
         self._earlier_secrets: Sequence[str] = ()  # of the games before this one in the same run
         self._asked_earlier = 0  # guesses of this search, in games that the limit on turns cut short
         self._trusts_statuses = False
+        self._is_long_shot = False  # whether the last guess came from the seed, and saved a blind search
         self._miscounts_exact = False  # then a status can look like that of the secret, and not be
         self.is_blind = False  # whether a secret was found only by trying one guess after another
         self._guesses: list[str] = []
@@ -91,7 +92,7 @@ class Tester:
             if not stuck:
                 self._start(length, f"{self._seed} {length} {number}")
             found = stuck or self._search()
-            if found.secret and self._asked() > LONGEST_SEARCH:
+            if found.secret and (self._asked() > LONGEST_SEARCH or self._is_long_shot):
                 self.is_blind = True
             if number == 0 and self._is_stuck(found):
                 self._hung[length] = found
@@ -296,12 +297,13 @@ class Tester:
     def _search(self) -> Transcript:
         """Play the game that is under way until its secret shows."""
         self._restarts = self._asked_earlier = 0
+        self._is_long_shot = False
         try:
             tree = decision_tree(self.spec, self._length) if self._trusts_statuses else None
             while tree:
                 tree = tree.branches.get(self._ask(tree.guess))
                 self._trusts_statuses = tree is not None
-            for guess in likely_secrets(self.spec, self._length, self._ask):
+            for guess in likely_secrets(self.spec, self._length, self._ask, self._long_shots()):
                 self._ask(guess)
                 if not self._screens[-1].waiting and not self._said():
                     raise SearchOver(guess)  # it breaks just where it should announce the win
@@ -311,6 +313,12 @@ class Tester:
         except SearchOver as over:
             return self._transcript(over.secret)
         return self._transcript(None)
+
+    def _long_shots(self) -> Iterator[str]:
+        if isinstance(self.spec, MastermindSpec) and self._run and not self._earlier_secrets:
+            self._is_long_shot = self.spec.count_secrets(self._length) > LONGEST_SEARCH
+            yield from usual_draws(self.spec, self._length, _seed_of(self._run))
+            self._is_long_shot = False
 
     def _ask(self, guess: str) -> Meaning | None:
         """Type a guess for the search. If the game broke off at the last one, start it again first."""
@@ -365,9 +373,7 @@ class Tester:
     def _start(self, length: int, run: str, earlier_secrets: Sequence[str] = ()) -> None:
         """Start the named run afresh, or with no name one more game. Any earlier games are won at once."""
         self._length, self._run, self._earlier_secrets = length, run, earlier_secrets
-        # The child gets a number that says nothing about the course's seed.
-        seed = random.Random(run).getrandbits(48) if run else None
-        opening = self._terminal.start(length, seed)
+        opening = self._terminal.start(length, _seed_of(run) if run else None)
         for secret in earlier_secrets:
             if opening.waiting:
                 self._terminal.type(secret)
@@ -386,6 +392,11 @@ class Tester:
     def _transcript(self, secret: str | None) -> Transcript:
         played = tuple(self._guesses), tuple(self._screens)
         return Transcript(self.spec, self._length, secret, *played, diagnosis=self._diagnosis)
+
+
+def _seed_of(run: str) -> int:
+    """The child gets a number that says nothing about the course's seed."""
+    return random.Random(run).getrandbits(48)
 
 
 def _ends_of(text: str) -> str:

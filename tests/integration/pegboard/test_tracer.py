@@ -8,13 +8,15 @@ import sys
 import pytest
 
 from classroom import ROOT, cell, solved
+from faulty_games import STATUS
 from pegboard import step_through
 from pegboard.checks import SEED, self_check
 from pegboard.checks.subject import Subject
 from pegboard.plain_errors import PlainError
 from pegboard.running.conversations import kept_conversations
-from pegboard.running.program import from_cells
+from pegboard.running.program import Program, from_cells
 from pegboard.tracing.previews import preview
+from pegboard.tracing.runs import trace_of
 from pegboard.tracing.steps import unpacked
 from seeded_faults import FAULTS, causes_named, designs, failures, seeded
 
@@ -227,6 +229,23 @@ def test_a_secret_of_numbers_and_a_guess_of_strings_are_named_by_their_types(mon
     )
     messages = failures("mastermind", source, ["scoring"])
     assert messages and all("A string is never equal to a" in message for message in messages)
+
+
+def test_a_run_is_traced_however_much_was_printed_before_it():
+    program = Program("def f(n):\n    print('x' * n)\n    return n", "f")
+    with kept_conversations() as conversations, Subject(program, SEED) as subject:
+        for size in 3_000_000, 3_000_000, 2:
+            subject.plain_call(size)
+    assert trace_of(conversations[0].now()).steps[1].printed == "xx\n"
+
+
+@pytest.mark.parametrize(("draw", "is_usual"), [("random.choice", True), ("random.Random().choice", False)])
+def test_a_game_with_no_statuses_gives_up_its_secret_however_it_is_drawn(draw, is_usual):
+    source = mastermind({STATUS: STATUS[1:], "random.choice": draw})
+    program = from_cells(["import random", source], "MasterMind", ROOT / "assignments/01-games")
+    with Subject(program, SEED) as subject:
+        game = subject.game("mastermind").search()
+    assert game.is_won and (len(game.guesses) < 20) == is_usual
 
 
 def test_a_message_with_no_f_fails_but_braces_that_are_meant_pass():
