@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from autograder.quiz.child.cases import Case
 from autograder.quiz.child.excerpts import COMPREHENSIONS, LOOPS, Excerpt
-from autograder.quiz.child.messages import QUESTIONS, Question
+from autograder.quiz.child.messages import FEWEST_QUESTIONS, QUESTIONS, Question
 from autograder.quiz.child.questions import KINDS, Kind, questions_on, result
 from autograder.quiz.child.reruns import Rerun, faithful_rerun
 
@@ -42,7 +42,7 @@ def choose(cases: Sequence[Case], rng: Random, taken: Sequence[Question]) -> lis
     }
     uses = Counter[object]()
     chosen: list[Offer] = []
-    weak: list[Offer] = []
+    spare: list[Offer] = []  # weak or long ones
 
     def rank(source: tuple[Excerpt, Kind]) -> float:
         excerpt, kind = source
@@ -55,17 +55,18 @@ def choose(cases: Sequence[Case], rng: Random, taken: Sequence[Question]) -> lis
             continue
         ranks[source] += 0.7
         for offer in offers:
-            if _weakness(offer, chosen):
-                weak.append(offer)
-            elif _fits(offer.question, chosen, taken):
+            if not _weakness(offer, chosen) and _fits(offer.question, chosen, taken, QUESTIONS):
                 chosen.append(offer)
                 uses.update([*source, source[0].function])
                 break
-    rng.shuffle(weak)
-    while len(chosen) < QUESTIONS and (
-        weak := [each for each in weak if _fits(each.question, chosen, taken)]
-    ):
-        chosen.append(min(weak, key=lambda offer: _weakness(offer, chosen)))
+            spare.append(offer)
+    rng.shuffle(spare)
+    for wanted in QUESTIONS, FEWEST_QUESTIONS:  # long questions may leave no room for the last
+        while len(chosen) < wanted:
+            fitting = [each for each in spare if _fits(each.question, chosen, taken, wanted)]
+            if not fitting:
+                break
+            chosen.append(min(fitting, key=lambda offer: _weakness(offer, chosen)))
     return [offer.question for offer in sorted(chosen, key=lambda offer: offer.run.effort)]
 
 
@@ -119,9 +120,10 @@ def _gist(question: Question) -> str:
     return re.sub(r"line \d+((, | or )\d+)*", "line", question.asked)
 
 
-def _fits(question: Question, chosen: list[Offer], taken: Sequence[Question]) -> bool:
+def _fits(question: Question, chosen: list[Offer], taken: Sequence[Question], wanted: int) -> bool:
+    """Whether it is new, and leaves room on the page for the rest of the `wanted` questions."""
     earlier = [each.question for each in chosen]
-    room = ROWS - sum(map(_rows, earlier)) - LEAST_ROWS * (QUESTIONS - 1 - len(earlier))
+    room = ROWS - sum(map(_rows, earlier)) - LEAST_ROWS * (wanted - 1 - len(earlier))
     is_repeat = any((each.code, each.answer) == (question.code, question.answer) for each in earlier)
     gists = {(each.function, _gist(each)) for each in [*earlier, question]}
     is_repeat |= len(gists) < len(earlier)  # one question may come twice with other values, but no more
