@@ -308,7 +308,8 @@ def test_a_game_with_a_limit_that_cannot_be_replayed_gets_no_mark(lesson):
     assert "the random module" in built.failed_self_checks(source, ["wording"])["wording"]
 
 
-def test_a_grader_of_the_default_game_gives_no_mark_under_a_variant(lesson, tmp_path):
+def test_a_grader_of_the_default_game_gives_no_mark_under_a_variant(lesson, monkeypatch):
+    monkeypatch.setattr("pegboard.games.tester.BLIND_GUESSES", 100)  # no number of them would win
     built = lesson("bulls and cows", "lingo")
     grader = built.course.graders("01-games") / "lingo.py"
     text = grader.read_text()
