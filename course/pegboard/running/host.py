@@ -16,6 +16,7 @@ from typing import Any, NoReturn
 from pegboard import player, rules
 from pegboard.running import console, seeding
 from pegboard.running.runner import Runner, leave
+from pegboard.running.startup import loading_libraries
 
 CELLS_THAT_MAY_HANG = 6  # each cell of a whole notebook gets this part of the time for loading
 
@@ -55,9 +56,10 @@ class Host(Runner):
 
     def take_over(self, modules: dict[str, str], **arguments: Any) -> object:
         """Load compiled modules that are not installed here, and call the function `run` of the last."""
-        for name, code in modules.items():
-            module = sys.modules[name] = types.ModuleType(name)
-            exec(marshal.loads(base64.b64decode(code)), vars(module))
+        with loading_libraries():
+            for name, code in modules.items():
+                module = sys.modules[name] = types.ModuleType(name)
+                exec(marshal.loads(base64.b64decode(code)), vars(module))
         return module.run(self, **arguments)
 
     def replay(self, **arguments: Any) -> None:

@@ -17,6 +17,8 @@ from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from types import ModuleType
 from typing import Any, NoReturn
 
+from pegboard.running.startup import loading_libraries
+
 Publish = Callable[[str, dict[str, Any]], None]  # takes the type and the content of a message of Jupyter's
 
 WAITING_FACTOR = 3  # a cell may take this many times its CPU limit in elapsed time
@@ -53,7 +55,8 @@ class Shell:
         logging.getLogger("matplotlib").setLevel(logging.ERROR)  # it remarks on building its cache of fonts
         path = sys.path.copy()  # a student's file must not be loaded in place of a library that IPython needs
         sys.path[:] = [folder for folder in path if folder != os.getcwd()]
-        self.ipython = _new_kernel(publish).shell
+        with loading_libraries():
+            self.ipython = _new_kernel(publish).shell
         sys.path[:] = path
         vars(self.ipython).update(system=self._system, ask_exit=sys.exit)
 
