@@ -7,11 +7,11 @@ from typing import NamedTuple
 from jinja2 import FileSystemLoader
 from markupsafe import Markup, escape
 
+from autograder.marks.outcome import QUIZ_POINTS
 from autograder.quiz.child.messages import Question
 from autograder.reports.pages import TEMPLATES
 from pegboard.checks.report import printable
 
-OUT_OF = 10
 FILES = ("sheets.html", "key.html", "questions.json")
 
 
@@ -29,7 +29,7 @@ def write_pages(out: Path, assignment: str, sheets: list[Sheet], left_out: dict[
     out.mkdir(parents=True, exist_ok=True)
     for name in FILES[:2]:
         page = templates.get_template(name).render(
-            assignment=assignment, sheets=sheets, left_out=left_out, out_of=OUT_OF, **helpers
+            assignment=assignment, sheets=sheets, left_out=left_out, out_of=QUIZ_POINTS, **helpers
         )
         (out / name).write_text(page, encoding="utf-8", errors="replace")
     data = {
