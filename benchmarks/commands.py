@@ -1,6 +1,6 @@
 """Times the kit's commands and the grading of every lesson, beside an earlier commit and stock nbgrader.
 
-Both kits run with this environment's packages, the same seed and the same hand-ins, and must give every
+Both kits run with the same seed and the same hand-ins, and must give every
 student the same mark in every cell. Run this in a clone, as the other kit is taken from its history.
 """
 
@@ -28,7 +28,14 @@ from autograder.demo import made_up
 
 SEED = "the same for both kits, so that their marks can be compared"
 LESSONS = ["01-games", "02-baselines", "03-search", "04-scaling", "05-bias-learning"]
-TARGETS = {"grade 01": 1.5, "grade": 2, "build": 4, "handout": 3, "verify": 2, "bench": 2}  # against 487abcd
+TARGETS = {
+    "grade 01": 1.5,
+    "grade 0": 2,
+    "build": 4,
+    "handout": 3,
+    "verify": 2,
+    "bench": 2,
+}  # against 487abcd
 STOCK = '\ndel c.Autograde["exporter_class"]\n'  # for nbgrader_config.py
 
 Marks = dict[tuple[str, str], float]  # by student and cell
@@ -83,8 +90,14 @@ def steps(kits: list[Kit], lessons: list[str], sizes: list[int]) -> Iterator[tup
                 made_up.write_download(kit.course, lesson, work, kit.course.root / f"{lesson}-{number}")
             yield f"collect {lesson}, {size} hand-ins", f"collect {lesson} {lesson}-{number}"
             yield f"grade {lesson}, {size} hand-ins", f"grade {lesson}"
-    for command in "grade", "status", "similar", "report", "packets":
-        yield f"{command} {lessons[0]}, after grading", f"{command} {lessons[0]}"
+    for command in (
+        "grade",
+        "status",
+        "similar --out pairs",
+        "report --out class.html",
+        "packets --out packets",
+    ):
+        yield f"{command.split()[0]} {lessons[0]}, after grading", f"{command} {lessons[0]}"
     yield "export", "export --out marks.csv"
     yield "handout 01-games", "handout 01-games --out handout.zip"
     yield "gradescope 01-games", "gradescope 01-games --out autograder.zip"
@@ -96,7 +109,7 @@ def steps(kits: list[Kit], lessons: list[str], sizes: list[int]) -> Iterator[tup
 
 
 def python_of(commit: str, folder: Path) -> Path:
-    """The Python of an environment with that commit's code, and this environment's other packages."""
+    """The Python of an environment with that commit's code and packages. Most are linked to this one's."""
     git = ["git", "-C", str(ENGINE.parent), "archive", "--format=zip", commit]
     zipfile.ZipFile(io.BytesIO(subprocess.check_output(git))).extractall(folder / "kit")
     compile_kit(folder / "kit")
@@ -107,7 +120,9 @@ def python_of(commit: str, folder: Path) -> Path:
     (packages / "kit.pth").write_text(f"{folder / 'kit'}\n{folder / 'kit/course'}\n", encoding="utf-8")
     source, skipped = sysconfig.get_path("purelib"), shutil.ignore_patterns("*.pth")
     shutil.copytree(source, packages, ignore=skipped, copy_function=os.link, dirs_exist_ok=True)
-    return folder / "venv/bin/python"
+    python, needs = folder / "venv/bin/python", folder / "kit/requirements.txt"
+    subprocess.run([python, "-m", "pip", "install", "--quiet", "--requirement", needs], check=True)
+    return python
 
 
 def compile_kit(root: Path) -> None:
