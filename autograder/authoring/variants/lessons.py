@@ -3,7 +3,7 @@
 The master in source/ has the default game. A Jinja template beside its grader, such as mastermind.jinja,
 lists the passages that depend on the rules, each under a line `@@ CELL_ID`. It is filled in twice: the
 default rules give the text to look for in that cell, and the course's rules the text to put there.
-The rest of the lesson is left as its author wrote it.
+In the text to look for, `[...]` stands for any text. The rest of the lesson is left as its author wrote it.
 """
 
 import re
@@ -19,6 +19,8 @@ from autograder.course import Course, UserError
 from pegboard.games.specs import Spec
 from pegboard.games.variants import specs_in
 from pegboard.variant import VARIANT
+
+GAP = "[...]"
 
 
 def vary_masters(course: Course, folder: Path) -> dict[str, Path]:
@@ -49,6 +51,12 @@ def passages(template: Path, spec: Spec, is_variant: bool) -> list[tuple[str, st
         raise UserError(f"{template.name}: {error}") from None
     _, *parts = re.split(r"^@@ (\S+)$", text, flags=re.MULTILINE)
     return [(cell, passage.strip("\n")) for cell, passage in zip(parts[::2], parts[1::2], strict=True)]
+
+
+def find_passage(passage: str, source: str) -> str | None:
+    """The passage as a cell has it, with its gaps filled in."""
+    found = re.search(".*?".join(map(re.escape, passage.split(GAP))), source, re.DOTALL)
+    return found[0] if found else None
 
 
 def _templates(course: Course, game: str) -> dict[str, Path]:
@@ -83,10 +91,12 @@ def _rewrite(course: Course, path: Path, template: Path, default: Spec, spec: Sp
         raise UserError(f"{template.name}: a line that starts with @@ must not be inside a condition")
     for (cell_id, old), (_, new) in zip(before, after, strict=True):
         source = cells[cell_id].source if cell_id in cells else ""
-        if old in source:
-            cells[cell_id].source = source.replace(old, new)
-        elif old != new:
-            lines = old.splitlines()
+        if old == new:
+            continue
+        if found := find_passage(old, source):
+            cells[cell_id].source = source.replace(found, new)
+        else:
+            lines = old.replace(GAP, "\n").splitlines()
             lost = next((line for line in lines if line not in source), lines[0])
             raise UserError(
                 f"{name}: [games.{path.stem}] in course.toml changes a passage of the cell {cell_id}, "

@@ -7,7 +7,7 @@ import tomllib
 
 import pytest
 
-from autograder.authoring.variants.lessons import passages, vary_masters
+from autograder.authoring.variants.lessons import find_passage, passages, vary_masters
 from autograder.authoring.variants.rules import variant_of
 from autograder.course import UserError
 from classroom import ROOT, cell, notebook, replaced, write_files
@@ -114,7 +114,9 @@ def test_the_manuals_defaults_are_the_default_games(tmp_path):
 def test_each_passage_of_a_template_is_in_its_master(game, spec):
     master = notebook(f"01-games/{game}", "source")
     found = passages(ROOT / f"autograder/graders/01-games/{game}.jinja", spec, is_variant=False)
-    assert found and [text for cell_id, text in found if text not in cell(master, cell_id)["source"]] == []
+    assert found
+    for cell_id, text in found:
+        assert find_passage(text, cell(master, cell_id)["source"]), text
 
 
 def test_a_teachers_edit_is_kept_unless_the_variant_must_change_that_passage(tmp_path):
