@@ -33,7 +33,7 @@ def verify(course: Course, assignment: str | None = None) -> tuple[str, bool]:
         wrong = {
             stem: problems[name, stem]
             + _unused_hidden_tests(course, name, stem)
-            + _text_problems(stem, lessons)
+            + _text_problems(lessons[stem])
             for stem in lessons
         }
         if any(wrong.values()):
@@ -106,8 +106,8 @@ def _unused_hidden_tests(course: Course, assignment: str, name: str) -> list[str
     ]
 
 
-def _text_problems(name: str, lessons: dict[str, list[Cell]]) -> list[str]:
-    problems = wrong_points(name, lessons)
+def _text_problems(cells: list[Cell]) -> list[str]:
+    problems = list(wrong_points(cells))
     if problems:
         problems[-1] += f"\nIf such a number is not about marks, tag its cell {IGNORE_TAG}."
     return problems

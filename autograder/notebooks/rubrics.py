@@ -61,17 +61,17 @@ def rubric_of(cells: list[Cell], place: int) -> Rubric | None:
     return None
 
 
-def criteria_in(table: str, column: str = "points") -> tuple[Criterion, ...]:
-    """None at all, unless every row has a number or a range in that column, and some text."""
+def criteria_in(table: str) -> tuple[Criterion, ...]:
+    """None at all, unless every row has a number or a range under Points, and some text."""
     headings, _, *rows = map(_columns, table.splitlines())
     headings = [heading.strip("*_").lower() for heading in headings]
-    if column not in headings or len(headings) < 2:
+    if "points" not in headings or len(headings) < 2:
         return ()
     criteria = []
     for row in rows:
         if len(row) != len(headings):
             return ()
-        points = POINTS.fullmatch(row.pop(headings.index(column)))
+        points = POINTS.fullmatch(row.pop(headings.index("points")))
         if not points or not row[0]:
             return ()
         levels = range(int(points["most"]), max(int(points["least"]), 1) - 1, -1) if points["least"] else ()

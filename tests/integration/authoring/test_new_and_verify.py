@@ -105,7 +105,7 @@ def test_each_fault_is_named(started, tmp_path):
     assert "The model answer gets no mark" in hidden and "fails test_capitals too" in hidden
     assert "The self-check hidden-exercise-1 fails with the model answer" in hidden
     assert "The hidden tests in the cell hidden-exercise-1 are never run" in hidden
-    assert "states 9 points, but the cell hidden-exercise-1 gives 8" in hidden
+    assert '(9 points)" is wrong: its section has 8, in hidden-exercise-1.' in hidden
     assert "The blank gets 1.6 of 8" in with_pytest and "PASS  Exists" in with_pytest
 
 
