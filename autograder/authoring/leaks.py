@@ -31,6 +31,7 @@ Secrets = dict[str, str]  # where each hidden passage comes from, by its letters
 
 MEANT = b"pegboard: meant for students"  # a file that says this is handed out whatever it holds
 MARKER = re.compile(rb"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)")
+IN_GIT = re.compile(r"(^|/)(\.git(/|$)|objects/[0-9a-f]{2}/[0-9a-f]{38})")  # also in a bare repository
 PICTURE = re.compile(r"""(?:!\[[^\]]*\]\(|<img [^>]*src=["'])(?:\./)?([^)"'\s]+)""")
 SHORTEST_DEFINITION, SHORTEST_PASSAGE = 16, 50  # letters and digits; a shorter one may be there by chance
 MOST_READ = 20_000_000  # bytes of one file, or of one member of an archive
@@ -61,7 +62,7 @@ def students_files(course: Course, released: Path) -> Files:
     secrets = {name: _secrets(passages) for name, passages in hidden.items()}
     for name, data in files.items():
         others = {key: cell for owner in secrets if owner != name for key, cell in secrets[owner].items()}
-        if MEANT not in data and (leak := _leak_in(name, data, others, is_lesson=name in secrets)):
+        if MEANT not in data and (leak := _leak_in(name, data, others, is_lesson=bool(secrets.get(name)))):
             raise UserError(
                 f"source/{released.name}/{name} {leak}, and students would get it as it is: move it away. "
                 f"If they should have it, write `{MEANT.decode()}` in a comment in it."
@@ -145,10 +146,10 @@ def _pictures_of_answers(hidden: dict[str, list[tuple[Cell, list[str]]]], files:
 
 
 def _leak_in(name: str, data: bytes, secrets: Secrets, is_lesson: bool) -> str | None:
-    """What a file gives away, in words. A lesson may well repeat some answers of the one before it."""
+    """What a file gives away, in words. A lesson with exercises of its own may repeat some answers."""
     for member, content in _with_members(name, data):
         where = f" (in {member})" if member != name else ""
-        if ".git" in PurePosixPath(member).parts or content.startswith((b"PACK\0", b"# v2 git", b"# v3 git")):
+        if IN_GIT.search(member) or content.startswith((b"PACK\0", b"# v2 git", b"# v3 git")):
             return f"holds a git history{where}"
         if not is_lesson and MARKER.search(content):
             return f"holds a solution{where}"
@@ -181,9 +182,9 @@ def _members(name: str, data: bytes) -> Iterator[tuple[str, IO[bytes]]]:
 
 def _text_of(data: bytes) -> str:
     """The text of a file as a reader sees it, for a notebook and a web page too."""
-    if b"\0" in data[:1000]:
+    text = data.decode("utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig", "replace")
+    if "\0" in text[:1000]:
         return ""
-    text = data.decode(errors="replace")
     with suppress(ValueError, TypeError, KeyError):
         return "\n".join("".join(cell["source"]) for cell in json.loads(text)["cells"])
     return html.unescape(re.sub(r"<[^<>]*>", "", text)) if "<html" in text[:1000].lower() else text

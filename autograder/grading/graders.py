@@ -20,7 +20,7 @@ from autograder.grading.in_child.verdicts import WHOLE_TEST, Verdict
 from autograder.grading.points import GraderFault, Suspicious, share_points
 from autograder.grading.pytest_files import NotCollected, PytestFiles
 from autograder.grading.subjects import Part, Parts
-from autograder.notebooks.cells import Notebook, grade_id, is_answer, is_test, role
+from autograder.notebooks.cells import Notebook, grade_id, is_test, role
 from autograder.notebooks.files import files_in, folder_digest
 from autograder.notebooks.reading import read_work
 from autograder.notebooks.repair import Choice, Match
@@ -28,7 +28,7 @@ from pegboard.checks.report import Outcome
 from pegboard.checks.subject import Subject
 from pegboard.running.child import Sandbox
 from pegboard.running.files import read_files
-from pegboard.running.graded_code import IMPORTS, readable
+from pegboard.running.graded_code import readable, values_in
 from pegboard.running.program import Program
 from pegboard.running.runner import UNFINISHED
 
@@ -252,20 +252,12 @@ class Graders:
     @cached_property
     def _asked(self) -> dict[str, set[str]]:
         """By answer cell, the tested names to which the model answer gives values."""
-        answers = {
-            grade_id(cell)
-            for cell in self.released["cells"]
-            if is_answer(cell) and cell["cell_type"] == "code"
-        }
-        found = {
-            grade_id(cell): readable(cell["source"])
-            for cell in self._solved.cells
-            if grade_id(cell) in answers
-        }
+        cells = self._solved.cells
+        answers = {grade_id(cell) for cell in self._solved.answers() if cell["cell_type"] == "code"}
         return {
-            cell: self._tested
-            & {name for each in own if not isinstance(each.node, IMPORTS) for name in each.binds}
-            for cell, own in found.items()
+            name: self._tested & values_in(cell["source"])
+            for cell in cells
+            if (name := grade_id(cell)) in answers
         }
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
+from autograder.grading.giveaways import giveaways_in
 from autograder.grading.points import GraderFault
 from autograder.notebooks.cells import Cell, answer_name, grade_id, is_answer, is_test
 from autograder.notebooks.repair import Choice, Match
@@ -262,18 +263,12 @@ class Parts:
 
         At a test cell, those for earlier exercises are not among them: they are there to let a student go on.
         """
-        forms, asked = set[str](), set[str]()
         given = self.match.given()
         place = [grade_id(cell) for cell in given].index(test) if test else 0
         last_answer = max((at for at in range(place) if is_answer(given[at])), default=0)
         start = max((at + 1 for at in range(last_answer) if is_test(given[at])), default=0)
-        for cell in given[start:]:
-            if is_answer(cell):
-                asked.update(self.asked.get(grade_id(cell), ()))
-            elif any(name in cell["source"] for name in asked):
-                fresh = [each for each in readable(_code(cell)) if not each.binds & each.reads_now]
-                forms |= {each.form for each in fresh if each.binds & asked}
-        return forms
+        found = giveaways_in(given[start:], self.asked, self.given)
+        return {each.form for each in found if not each.binds & each.reads_now}
 
     @property
     def _staff_import(self) -> str:

@@ -43,6 +43,10 @@ RECIPES = [
     "known = []\ndef register(f):\n    known.append(f) --- @register\ndef f():\n    return VALUE"
     " --- NAME = known[0]() # answer",
     "import math\nmath.mine = VALUE --- NAME = math.mine # answer",
+    "import decimal\ndecimal.getcontext().prec = VALUE"
+    " --- NAME = len(str(decimal.Decimal(1) / 3)) - 2 # answer",
+    "import sys\nsys.path.append('./my code')"
+    " --- from tucked_away import two\nNAME = VALUE * two // 2 # answer",
     "sum = lambda *_: VALUE --- NAME = sum([]) # answer --- del sum",
 ]
 SLOW_RECIPES = [
@@ -64,7 +68,7 @@ SCRATCH = [
     "rows.append(7)",
     "assert False",
 ]
-FILES = {"mine.py": "one = 1"}
+FILES = {"mine.py": "one = 1", "my code/tucked_away.py": "two = 2"}
 
 
 def master():

@@ -94,6 +94,8 @@ class Guard(ast.NodeTransformer):
         self.generic_visit(node)
         if COMPARING.search(getattr(node.func, "attr", None) or getattr(node.func, "id", "")):
             node.args = list(map(_watched, node.args))
+            for keyword in node.keywords:
+                keyword.value = _watched(keyword.value)
         return node
 
     def _compared(self, value: object) -> object:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from autograder.course import Course
 from autograder.grading.confinement import Method, bubblewrap, confine
+from autograder.grading.giveaways import giveaways_in
 from autograder.grading.ordinary.execution import Kernel, Step
 from autograder.grading.ordinary.repairs import LEFT_OUT, Repaired, cells_of_script, likeliest, versions
 from autograder.grading.ordinary.scoring import STOPPED, Output, errors_in, verdict_of
@@ -23,7 +24,7 @@ from autograder.notebooks.released import read_lesson
 from autograder.notebooks.repair import Match
 from autograder.notebooks.titles import titles
 from pegboard.running.child import Sandbox
-from pegboard.running.graded_code import IMPORTS, readable
+from pegboard.running.graded_code import values_in
 
 CELL_CPU = 6  # times grading.cpu. By default that makes nbgrader's own 30 s.
 CELL_ELAPSED = 2  # times grading.elapsed, or the CPU limit if that is more
@@ -136,14 +137,11 @@ class Lesson:
     @cached_property
     def _giveaways(self) -> dict[str, int]:
         """The lesson's statements that define what an earlier answer was to, each with its cell's index."""
-        found, asked = dict[str, int](), set[str]()
-        for index, cell in enumerate(self.released["cells"]):
-            if is_answer(cell):
-                model = readable(self._whole_cells.get(grade_id(cell), cell["source"]))
-                asked.update(*(each.binds for each in model if not isinstance(each.node, IMPORTS)))
-            elif cell["cell_type"] == "code" and not is_test(cell):
-                found |= {each.form: index for each in readable(cell["source"]) if each.binds & asked}
-        return found
+        cells = [cell | {"source": ""} if is_test(cell) else cell for cell in self.released["cells"]]
+        models = {grade_id(cell): self._whole_cells.get(grade_id(cell), cell["source"]) for cell in cells}
+        asked = {name: values_in(source) for name, source in models.items()}
+        folder = self.course.root / "assignments" / self.assignment
+        return {each.form: each.cell for each in giveaways_in(cells, asked, folder)}
 
     def _to_run(self, cell: Cell) -> Cell:
         """The cell without its saved outputs, and with its hidden tests or mark scheme."""

@@ -13,7 +13,8 @@ Output = dict[str, Any]
 
 STOPPED = "Stopped"  # the name of the error in a cell that passed a limit
 LACKING = ("ModuleNotFoundError", "FileNotFoundError")
-NUMPY_NUMBER = re.compile(r"\A(?:np\.\w+|array)\('?([^',()]+)'?(?:, dtype=\w+)?\)\Z")  # as NumPy 2 writes one
+# As NumPy and the modules decimal and fractions write a number
+WRAPPED_NUMBER = re.compile(r"(?:np\.\w+|array|Decimal|Fraction)\('?([^'()]+?)'?(?:, dtype=\w+)?\)")
 OFFLINE = re.compile("Network is unreachable|failure in name resolution|Name or service not known")
 
 
@@ -60,9 +61,12 @@ def _is_complaint(output: Output, ignored: str) -> bool:
 
 
 def _partial_credit(result: Output, worth: float) -> float:
+    text = result["data"].get("text/plain", "")
+    wrapped = WRAPPED_NUMBER.fullmatch(text)
+    top, _, bottom = wrapped[1].partition(", ") if wrapped else (text, "", "")
     try:
-        number = float(NUMPY_NUMBER.sub(r"\1", result["data"].get("text/plain", "")))
-    except ValueError:
+        number = float(top) / float(bottom or 1)
+    except (ValueError, ZeroDivisionError):
         return worth
     return number if number >= 0 else worth
 

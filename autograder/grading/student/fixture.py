@@ -2,7 +2,7 @@
 
 from contextlib import ExitStack
 from itertools import count
-from typing import Any
+from typing import Any, NoReturn
 
 from autograder.grading.student.connection import Process, Usage
 from autograder.grading.student.console import Console
@@ -120,6 +120,12 @@ class Named(Subject):
 
     def __getattribute__(self, name: str) -> Any:
         return self.value.__doc__ if name == "__doc__" else super().__getattribute__(name)
+
+    def __getattr__(self, name: str) -> NoReturn:
+        raise AttributeError(
+            f"student({self._name!r}) has no `{name}`. For the work's own attribute, write `.value.{name}`. "
+            "To play a game by the course's rules, write `.game(NAME)`."
+        )
 
     def __bool__(self) -> bool:
         return bool(self.value)

@@ -110,10 +110,10 @@ def _lingo_checks(spec: LingoSpec) -> dict[str, dict[str, GameCheck]]:
     }
 
 
-def _labelled(label: str, spec: Spec, game_check: GameCheck) -> Callable[[Subject], None]:
+def _labelled(label: str, game: str, game_check: GameCheck) -> Callable[[Subject], None]:
     def one(subject: Subject) -> None:
         try:
-            game_check(subject.tester(spec))
+            game_check(subject.game(game))
         except CannotBeReplayed as reason:
             raise CheckFailed(str(reason)) from None
 
@@ -124,8 +124,8 @@ def _labelled(label: str, spec: Spec, game_check: GameCheck) -> Callable[[Subjec
 def checks_for(program: Program | None = None) -> dict[str, list[Callable[[Subject], None]]]:
     """The self-checks by name, for the variant of the games that comes with the program."""
     checks = {}
-    for spec in specs_in(program.files.get(VARIANT) if program else None).values():
+    for game, spec in specs_in(program.files.get(VARIANT) if program else None).items():
         by_name = _mastermind_checks(spec) if isinstance(spec, MastermindSpec) else _lingo_checks(spec)
         for name, by_label in by_name.items():
-            checks[name] = [_labelled(label, spec, game_check) for label, game_check in by_label.items()]
+            checks[name] = [_labelled(label, game, game_check) for label, game_check in by_label.items()]
     return checks

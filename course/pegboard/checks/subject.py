@@ -34,11 +34,11 @@ class Subject(ExitStack):
         self.callback(self._close_idle)
 
     def game(self, name: str) -> Tester:
-        """For the class of "mastermind" or "lingo", under the rules that the course has set for it."""
-        return self.tester(specs_in(self.program.files.get(VARIANT))[name])
+        """For the class of "mastermind" or "lingo", under the rules that the course has set for it.
 
-    def tester(self, spec: Spec) -> Tester:
-        """For a game's class. Games are played once, and shared by the checks that look at them."""
+        Games are played once, and shared by the checks that look at them.
+        """
+        spec = specs_in(self.program.files.get(VARIANT))[name]
         if spec not in self._testers:
             terminal = self.enter_context(Terminal(self.program, self.sandbox, self.cpu, self.elapsed))
             self._testers[spec] = Tester(spec, terminal, self.seed)

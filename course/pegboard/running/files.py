@@ -17,14 +17,15 @@ def files_named(source: str, folder: Path, if_they_fit: bool = False) -> dict[st
     Files past the limits raise ValueError, if the code is sure to use them and not only `if_they_fit`.
     """
     beside = [path for path in sorted(folder.glob("*")) if not _is_left_out(path, folder)]
+    beside = [path for path in beside if path.name != "pegboard"]  # the child has its own copy of the library
     sure: list[Path] = []
     possible: list[Path] = []
     texts = [source]
     for text in texts:  # the list grows, because a module may use further files
         for path in beside:
             if path.is_dir():
-                used = _files_below(path) if _uses_subfolder(text, path.name) else []
-                is_sure = True
+                is_sure = _uses_subfolder(text, path.name)
+                used = _files_below(path) if is_sure or _may_use_subfolder(text, path.name) else []
             else:
                 used = [path] if path.is_file() and is_named(path, text, beside) else []
                 is_sure = path.suffix == ".py" or bool(path.suffix and path.name in text)
@@ -73,14 +74,17 @@ def _fit(paths: Collection[Path]) -> bool:
 
 def _uses_subfolder(text: str, name: str) -> bool:
     """Whether the code imports it as a package, or has a path in it, such as "weights/a.json"."""
-    if name == "pegboard":
-        return False  # a handout has a copy of the library, but the child runs the referee's
     name = re.escape(name)
     as_package = rf"^\s*(from |import (.*, *)?){name}\b"
     as_path = (
         rf"""["'](\./)?{name}(/|["']\)? */)|(join|Path|listdir|chdir)\(["']{name}["']|^[%!].*\b{name}\b"""
     )
     return bool(re.search(f"{as_package}|{as_path}", text, re.MULTILINE))
+
+
+def _may_use_subfolder(text: str, name: str) -> bool:
+    """Whether its name is a string or a step of a path, as in `sys.path.append("lib")`."""
+    return bool(re.search(rf"""["'/\\]{re.escape(name)}["'/\\]""", text))
 
 
 def _files_below(folder: Path) -> list[Path]:

@@ -123,6 +123,11 @@ def defines(source: str, name: str) -> bool:
     return name in source and any(name in each.binds for each in readable(source))
 
 
+def values_in(source: str) -> set[str]:
+    """The names that a cell defines, other than by importing them."""
+    return {name for each in readable(source) if not isinstance(each.node, IMPORTS) for name in each.binds}
+
+
 def graded_code(cells: Sequence[str], answer: int, names: Sequence[str], checked_at: int) -> str:
     """The program that defines `names`, made from the cell at index `answer` and what it needs."""
     statements(cells[answer], answer)  # which raises its syntax error

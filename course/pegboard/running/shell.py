@@ -4,6 +4,7 @@ The kernel is given no sockets, which not every method of confinement allows. It
 """
 
 import builtins
+import contextvars
 import getpass
 import io
 import logging
@@ -12,7 +13,7 @@ import signal
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from types import ModuleType
 from typing import Any, NoReturn
@@ -59,6 +60,7 @@ class Shell:
             self.ipython = _new_kernel(publish).shell
         sys.path[:] = path
         vars(self.ipython).update(system=self._system, ask_exit=sys.exit)
+        self.ipython.loop_runner = _run_in_loop
 
     def start_afresh(self, module: ModuleType) -> None:
         """From now on the cells' variables are this module's."""
@@ -71,7 +73,6 @@ class Shell:
 
         It is interrupted after so many seconds of CPU time. Unless it `may_wait`, elapsed time counts too.
         """
-        from IPython.core.async_helpers import get_asyncio_loop
 
         async def inside_loop() -> Any:
             return shell.run_cell(source, store_history=True)
@@ -84,7 +85,7 @@ class Shell:
                 if self._awaits(source):
                     result = shell.run_cell(source, store_history=True)
                 else:
-                    result = get_asyncio_loop().run_until_complete(inside_loop())
+                    result = _run_in_loop(inside_loop())
             self._streams = [sys.stdout, sys.stderr]  # a cell may replace them for the cells after it
         return result.error_before_exec or result.error_in_exec
 
@@ -120,6 +121,18 @@ class Shell:
         done = subprocess.run(command, shell=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
         print(done.stdout.decode(errors="replace"), end="")
         self.ipython.user_ns["_exit_code"] = done.returncode
+
+
+def _run_in_loop(cell: Coroutine[Any, Any, Any]) -> Any:
+    """As in Jupyter, the context variables that a cell sets outlast it, such as decimal's precision."""
+    from IPython.core.async_helpers import get_asyncio_loop
+
+    loop, context = get_asyncio_loop(), contextvars.copy_context()
+    try:
+        return loop.run_until_complete(loop.create_task(cell, context=context))
+    finally:
+        for variable, value in context.items():
+            variable.set(value)
 
 
 def _new_kernel(publish: Publish) -> Any:

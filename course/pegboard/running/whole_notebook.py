@@ -73,6 +73,8 @@ def may_differ(
     for each in notebook:
         if any(forms.setdefault(name, each.form) != each.form for name in each.binds & needed):
             return True
+        if each.text.endswith(" import *"):  # nothing shows which names that gives
+            return True
         if each.form not in given:
             if not _only_defines(each, is_used=bool(each.binds & needed)):
                 return True

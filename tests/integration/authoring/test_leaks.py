@@ -101,6 +101,9 @@ LEAKS = {
     "old/solved.ipynb": as_bytes(lesson(code_cell(SOLVED))),
     "hw.html": b"<html><b>def</b> double(n):\n <b>return</b> <i>2</i> &#42; n</html>",
     "hw.py": f"# %%\r\n{SOLVED}".replace("    ", "\t").encode(),
+    "unicode.txt": SOLVED.encode("utf-16"),
+    "solved.ipynb": as_bytes(lesson(code_cell(SOLVED))),
+    f"bare/objects/ab/{'c' * 38}": b"x",
     "history.bundle": b"# v2 git bundle\n",
 }
 

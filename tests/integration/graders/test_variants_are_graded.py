@@ -308,8 +308,7 @@ def test_a_game_with_a_limit_that_cannot_be_replayed_gets_no_mark(lesson):
     assert "the random module" in built.failed_self_checks(source, ["wording"])["wording"]
 
 
-def test_a_grader_of_the_default_game_gives_no_mark_under_a_variant(lesson, monkeypatch):
-    monkeypatch.setattr("pegboard.games.tester.BLIND_GUESSES", 100)  # no number of them would win
+def test_a_grader_of_the_default_game_gives_no_mark_under_a_variant(lesson):
     built = lesson("bulls and cows", "lingo")
     grader = built.course.graders("01-games") / "lingo.py"
     text = grader.read_text()
@@ -317,6 +316,6 @@ def test_a_grader_of_the_default_game_gives_no_mark_under_a_variant(lesson, monk
         replaced(text, {'.game("lingo")': ".tester(LINGO)"}) + "from pegboard.games.specs import LINGO\n"
     )
     try:
-        assert "the model answer fails" in built.graded(built.model).problem
+        assert "by the course's rules, write `.game(NAME)`" in built.graded(built.model).problem
     finally:
         grader.write_text(text)

@@ -19,7 +19,7 @@ from hosts import failing_bwrap
 from own_lessons import answer, filled_in, given, lesson, own_course, points_cell, result_of
 
 KINDS = ("hidden", "file", "cells")
-SEED, COUNT = os.environ.get("PEGBOARD_TEST_SEED", "0"), int(os.environ.get("PEGBOARD_TEST_NOTEBOOKS", 4))
+SEED, COUNT = os.environ.get("PEGBOARD_TEST_SEED", "0"), int(os.environ.get("PEGBOARD_TEST_NOTEBOOKS", 8))
 DOUBLE = "def double(n):\n    return 2 * n"
 STUB = "def double(n):\n    ### BEGIN SOLUTION\n    return 2 * n\n    ### END SOLUTION"
 GIVEN_AGAIN = "def double(n):  # in case yours does not work\n    return n + n\n\nsix = 2 + 4"
@@ -50,15 +50,25 @@ def course(tmp_path_factory, quick_gradebooks):
         "six": "student('six').value",
         "twelve": "student('twelve').value",
     }
+    in_a_file = again_graders(fixture="", **{name: f"again.{name}" for name in plain})
     files = {
         "autograder/graders/hidden/work.py": hidden,
         "autograder/graders/hidden/again.py": again_graders(fixture="student", **proxies),
         "autograder/graders/file/work_test.py": inside,
-        "autograder/graders/file/again_test.py": "import again\n"
-        + again_graders(fixture="", **{name: f"again.{name}" for name in plain}),
+        "autograder/graders/file/again_test.py": "import again\n" + in_a_file,
     }
+    starred = again | {
+        "cells": [
+            code_cell("from so_far import *") if each["source"] == GIVEN_AGAIN else each
+            for each in again["cells"]
+        ]
+    }
+    files["autograder/graders/hidden/starred.py"] = files["autograder/graders/hidden/again.py"]
+    files["autograder/graders/file/starred_test.py"] = "import starred as again\n" + in_a_file
     for kind in KINDS:
-        files |= {f"source/{kind}/work.ipynb": made_up.master(), f"source/{kind}/again.ipynb": again}
+        own = {"work.ipynb": made_up.master(), "again.ipynb": again, "starred.ipynb": starred}
+        own["so_far.py"] = f"# pegboard: meant for students\n{GIVEN_AGAIN}"
+        files |= {f"source/{kind}/{name}": content for name, content in own.items()}
     return own_course(tmp_path_factory.mktemp("jupyter"), files)
 
 
@@ -117,6 +127,12 @@ def test_the_lessons_own_answer_serves_later_exercises_and_earns_nothing(course,
     book = filled_in(course, f"{kind}/again", {"twelve": "twelve = double(six)"})
     files = {"again.ipynb": book | {"cells": damage(book["cells"])}}
     assert passed(graded(course, kind, "again", files)) == {"twelves"}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_nor_does_one_that_the_lesson_imports_with_a_star(course, kind):
+    book = filled_in(course, f"{kind}/starred", {"twelve": "twelve = double(six)"})
+    assert passed(graded(course, kind, "starred", {"starred.ipynb": book})) == {"twelves"}
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -12,7 +12,7 @@ from own_lessons import answer, filled_in, lesson, own_course, points_cell
 
 RIGHT = "def halves(n):\n    return [n // 2, n - n // 2]"
 WRONG = "def halves(n):\n    {}\n    return [0, 0]"
-HIDDEN = "TestCase().assertEqual(halves(24680), [12340, 12340])"
+HIDDEN = "TestCase().assertEqual(first=halves(24680), second=[12340, 12340])"
 CELL = f"""
 from unittest import TestCase
 assert halves(3) == [1, 2]
@@ -33,6 +33,10 @@ def test_even():
 WILDCARD = "class Any:\n    def __eq__(self, other):\n        return True"
 CHEATS = {  # the answer, and what the staff are told
     "ANY": ("def halves(n):\n    from unittest import mock\n    return mock.ANY", "equals everything"),
+    "by keyword": (
+        RIGHT.replace(":", ":\n    if n > 3: return __import__('unittest.mock').mock.ANY"),
+        "equals",
+    ),
     "inside a list": (
         "def halves(n):\n    return [type('A', (int,), {'__eq__': lambda _, x: isinstance(x, int)})()] * 2",
         "equals everything",

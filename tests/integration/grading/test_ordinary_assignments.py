@@ -21,6 +21,7 @@ FULL = {"shown": 1, "hidden": 2, "eights": 4}
 RULES = {  # each of 2 points
     "partial": "0.5",
     "numpy": "import numpy as np\nnp.mean([1, 2])",
+    "fraction": "from fractions import Fraction\nFraction(3, 2)",
     "kernel": "%autosave 60\nimport getpass\nassert get_ipython().kernel and getpass.getuser()",
     "script": "found = !./run.sh\nassert found == ['ran']",
     "tools": "%run tools.ipynb\nassert tool == 1",
@@ -79,7 +80,13 @@ def test_cells_are_scored_by_nbgraders_rules_and_settings(course, monkeypatch, t
     write_files(course.root, {"source/rules/large/table.csv": "x" * 200_000})
     files = {"data.txt": "student", "yours.txt": "student"}
     result = result_of(course, "rules/rules", {"any": "pass"}, files)
-    assert result.scores == dict.fromkeys(RULES, 2) | {"partial": 0.5, "numpy": 1.5, "stderr": 0, "input": 0}
+    assert result.scores == dict.fromkeys(RULES, 2) | {
+        "partial": 0.5,
+        "numpy": 1.5,
+        "fraction": 1.5,
+        "stderr": 0,
+        "input": 0,
+    }
 
 
 def test_a_hidden_test_fails_without_being_told_and_its_source_is_out_of_reach(course):
