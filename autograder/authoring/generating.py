@@ -11,6 +11,7 @@ import nbformat
 from nbgrader.converters import GenerateAssignment
 from traitlets.config import Config
 
+from autograder.authoring.kit_files import LITTER
 from autograder.authoring.leaks import Files, students_files
 from autograder.authoring.lending import add_baselines, is_generated
 from autograder.authoring.masters import copy_masters, markers_in, metadata_fault
@@ -23,7 +24,6 @@ from pegboard.given import BASELINES, PROGRAMME
 from pegboard.variant import VARIANT
 
 MARKER = re.compile(r"^[ \t]*### (BEGIN|END) (SOLUTION|HIDDEN TESTS|MARK SCHEME).*\n?", re.MULTILINE)
-LITTER = (".ipynb_checkpoints", "__pycache__", ".DS_Store")
 NEW_RULES = (
     "Warning: the rules of {} have changed, and it has hand-ins. They will be marked by the new rules. "
     "If they were written for the old ones, put [games] in course.toml back and build again."

@@ -8,7 +8,6 @@ from typing import Any
 
 from packaging.version import Version
 
-from autograder.authoring.generating import LITTER
 from autograder.authoring.lending import is_generated, unsealed
 from autograder.course import ENGINE, Course, UserError, stored
 from autograder.course.digests import digest
@@ -22,6 +21,7 @@ TOURNAMENT_NOTEBOOK = "course/tournament.ipynb"
 FOLDERS = ("source", "autograder/graders", STAFF_PLAYER)
 FILES = ("nbgrader_config.py", SYLLABUS, TOURNAMENT_NOTEBOOK)
 FOR_THE_TOURNAMENT = (STAFF_PLAYER, TOURNAMENT_NOTEBOOK, KINDS)
+LITTER = (".ipynb_checkpoints", "__pycache__", ".DS_Store")
 
 LIST = "course/kit-files.json"
 FIRST_RELEASE = Path(__file__).with_name("first-release-files.json")  # that release gave its courses no list

@@ -10,12 +10,12 @@ from pathlib import Path
 
 import nbformat
 
-from autograder.authoring.generating import LITTER
 from autograder.authoring.ignored_files import renew_gitignore
 from autograder.authoring.kit_files import (
     FILES,
     FOLDERS,
     LIST,
+    LITTER,
     TOURNAMENT_NOTEBOOK,
     content_digest,
     files_under,

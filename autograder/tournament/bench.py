@@ -5,20 +5,27 @@ import math
 import sys
 import warnings
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
 from statistics import fmean, stdev
 
+from filelock import FileLock
+
+from autograder.authoring.kit_files import STAFF_PLAYER, the_kit
 from autograder.course import UserError
-from autograder.grading.confinement import confine
+from autograder.course.digests import digest
+from autograder.grading.confinement import Confinement, Method, confine
 from pegboard import Chooser, Game, Limits, random_codes, read_codes
 from pegboard.checks.report import printable
 from pegboard.referee import UNIFORM, Referee
 from pegboard.running.child import Sandbox
-from pegboard.running.program import program_of
+from pegboard.running.program import Program, program_of
 
 USUAL_GAMES = 100
 MOST_GAMES = 1_000_000
+CACHE = "/tmp/compiled"  # as the child sees it
 
 
 def bench(
@@ -42,12 +49,29 @@ def bench(
         raise UserError(f"--games asks for {games} games, but {secrets} holds {len(codes)} codes")
     chooser = Chooser(samples.stem, tuple(read_codes(samples, pegs, colors))) if samples else UNIFORM
     program, limits = program_of(entry), Limits(cpu=cpu)
-    command, warning, _ = confine(Path.cwd())
-    with warnings.catch_warnings(record=True) as said:
+    confinement = confine(Path.cwd())
+    with _keeping_compiled(program, confinement) as command, warnings.catch_warnings(record=True) as said:
         played = list(Referee(program, colors, chooser, limits, Sandbox(command)).series(codes[:games]))
-    for message in filter(None, [warning, *(each.message for each in said)]):
+    for message in filter(None, [confinement.warning, *(each.message for each in said)]):
         print(message, file=sys.stderr)
     return played
+
+
+@contextmanager
+def _keeping_compiled(program: Program, confinement: Confinement) -> Iterator[tuple[str, ...]]:
+    """The command that confines a program. The kit's own staff player gets a folder for Numba's cache.
+
+    No other code may write outside its sandbox, and that includes a staff player that has been edited.
+    """
+    command, own = confinement.command, the_kit().root / STAFF_PLAYER
+    with ExitStack() as held:
+        if confinement.method == Method.BUBBLEWRAP and program == program_of(own):
+            cache = own / "__pycache__" / f"numba-{digest(program.files.values())[:16]}"
+            with suppress(OSError):  # the kit is read-only, or another run is using the cache
+                cache.mkdir(parents=True, exist_ok=True)
+                held.enter_context(FileLock(cache.with_suffix(".lock"), timeout=0))
+                command += ("--bind", str(cache), CACHE, "--setenv", "NUMBA_CACHE_DIR", CACHE)
+        yield command
 
 
 def as_json(games: list[Game]) -> str:

@@ -10,7 +10,8 @@ Read more: start with `factor_graph`, which says what the messages mean and name
 """
 
 import numpy as np
-from numba import njit
+
+from compiling import njit
 
 DOUBT = 1e-4  # no single message rules anything out, so that a mistake can be undone
 TINY = 1e-100

@@ -16,8 +16,8 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from compiling import njit
 from history import History
 from pegboard import Code, score
 from prior import Prior

@@ -9,8 +9,8 @@ Read more: "Simulated Annealing" in Algorithms for Competitive Programming (cp-a
 """
 
 import numpy as np
-from numba import njit
 
+from compiling import njit
 from small_boards.guess_cost import Scoreboard, cost
 
 TEMPERATURE = 0.03  # at the start, for each square root of the number of codes

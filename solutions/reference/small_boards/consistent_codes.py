@@ -14,9 +14,9 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numba.extending import intrinsic
 
+from compiling import njit
 from pegboard import Code, Reply
 
 MOST_PEGS = 32  # a peg of a guess is a bit of a 32-bit mask

@@ -13,8 +13,8 @@ Read more: `annealing` searches for the guess with the lowest cost.
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from compiling import njit
 from small_boards.consistent_codes import Sample
 
 PENALTY_FADES = 60  # with fewer codes than this, the game ends too soon for the penalty on totals to pay

@@ -1,10 +1,13 @@
 """The referee, through `pegboard bench` and under confinement."""
 
 import json
+import shutil
 
 import pytest
 
-from autograder.grading.confinement import confine
+from autograder.course import Course
+from autograder.grading.confinement import Method, confine
+from autograder.tournament import bench
 from classroom import ROOT, run
 from pegboard import Limits
 from pegboard.referee import Referee
@@ -22,6 +25,25 @@ def test_bench_prints_every_game_and_losing_is_not_a_failure(tmp_path):
     first, second = json.loads(result.stdout)["games"]
     assert (first["secret"], first["guesses"], first["solved"]) == ([1], [[0], [1]], True)
     assert first["cpu"] >= 0 and not second["solved"]
+
+
+@pytest.mark.skipif(confine(ROOT).method != Method.BUBBLEWRAP, reason="needs bubblewrap")
+def test_bench_keeps_what_the_kits_own_player_compiles_and_nothing_of_any_other(tmp_path, monkeypatch):
+    own = shutil.copytree(ROOT / "solutions/reference", tmp_path / "solutions/reference")
+    shutil.rmtree(own / "__pycache__", ignore_errors=True)
+    edited = shutil.copytree(own, tmp_path / "edited")
+    with (edited / "player.py").open("a") as file:
+        file.write("import os\nassert 'NUMBA_CACHE_DIR' not in os.environ\n")
+    monkeypatch.setattr(bench, "the_kit", lambda: Course(tmp_path))
+
+    def cache_after(entry, pegs, colors):
+        [game] = bench.bench(entry, pegs, colors, 1, 0, None, None, cpu=0)
+        assert game.solved, game.reason
+        return {path: path.stat().st_mtime_ns for path in tmp_path.rglob("*.nbc")}
+
+    assert not cache_after(edited, 4, 6)
+    compiled = cache_after(own, 30, 30)
+    assert compiled and cache_after(own, 30, 30) == compiled
 
 
 def test_bench_names_a_missing_entry(tmp_path):

@@ -11,8 +11,9 @@ Read more: "Density Estimation", in the scikit-learn user guide.
 import math
 
 import numpy as np
-from numba import njit
 from scipy.special import logsumexp
+
+from compiling import njit
 
 
 def log_probabilities(codes: np.ndarray, remembered: np.ndarray, noise: float, colors: int) -> np.ndarray:

@@ -11,8 +11,8 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from compiling import njit
 from learning.playing.candidates import Candidates
 from pegboard import Code, time_left
 from small_boards.guess_cost import score_all
@@ -72,7 +72,7 @@ def board_of(candidates: Candidates, colors: int) -> WeightedBoard:
 @njit(fastmath=True, error_model="numpy")
 def cost(guess: np.ndarray, board: WeightedBoard) -> float:
     """The guesses that are expected after this one."""
-    score_all(guess, board)  # type: ignore[arg-type]
+    score_all(guess, board)
     pegs, replies, terms = len(guess), board.replies, board.terms
     parts = np.zeros(((pegs + 1) ** 2, 3))  # [reply]: the sums of the first two terms, and the largest third
     for code in range(len(replies)):

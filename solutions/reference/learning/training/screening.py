@@ -16,8 +16,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from compiling import njit
 from learning.features.feature import Feature
 from learning.model.softmax_regression import Cross, shape_of
 from learning.training.dataset import Dataset

@@ -11,9 +11,9 @@ Read more: "Softmax Regression", in Dive into Deep Learning (d2l.ai).
 from dataclasses import replace
 
 import numpy as np
-from numba import njit
 from scipy.optimize import minimize
 
+from compiling import njit
 from learning.model.softmax_regression import Regression, log_softmax
 from learning.training.dataset import Dataset
 
