@@ -1,4 +1,4 @@
-"""Compares the CPU time and memory of `collect`, `status` and `export` for two sizes of class.
+"""Compares the CPU time and memory of the commands that handle marks, for two sizes of class.
 
 A third of the class works in teams of two. Only the first few hand-ins are really graded. The others get
 copies of those results, which cost as much to read as their own would.
@@ -24,6 +24,7 @@ from autograder.course import Course
 from autograder.demo import made_up
 from autograder.grading.results import ResultCache
 from autograder.lms.tables import write_table
+from autograder.notebooks.cells import is_answer
 
 ASSIGNMENT = "01-games"
 REALLY_GRADED = 7
@@ -68,7 +69,10 @@ def give_results(course: Course) -> None:
             for version, graded in zip(outcome.versions, model.versions, strict=True):
                 result = cache.get(graded)
                 assert result
-                cache.put(version, result, json.loads(cache.notebook_file(graded).read_bytes()))
+                notebook = json.loads(cache.notebook_file(graded).read_bytes())
+                for cell in filter(is_answer, notebook["cells"]):  # so that no two answers are the same
+                    cell["source"] = "".join(cell["source"]) + f"\n# {outcome.id}"
+                cache.put(version, result, notebook)
     with opened(course, ASSIGNMENT) as session:  # so that every mark is final
         rows = [
             [each.id, cell.cell, 1]
@@ -93,6 +97,8 @@ def costs_at(size: int, folder: Path, elsewhere: Executor) -> dict[str, Cost]:
     costs["`export --format canvas`"] = measured(
         course, "export", "--out", "canvas.csv", "--format", "canvas"
     )
+    costs["`packets`"] = measured(course, "packets", ASSIGNMENT, "--out", "packets", "--split", "6", "--all")
+    costs["`report`"] = measured(course, "report", ASSIGNMENT, "--out", "report.html")
     costs["`collect` again"] = measured(course, "collect", ASSIGNMENT, "download")
     return costs
 

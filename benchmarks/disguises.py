@@ -1,4 +1,4 @@
-"""Disguises an answer mechanically, as someone might who had copied it. For benchmarks/copies.py."""
+"""Disguises an answer mechanically, as someone might who had copied it."""
 
 import ast
 from collections.abc import Callable
