@@ -84,11 +84,11 @@ def roster(
         from autograder.commands.roster import import_roster
 
         return import_roster(Course.here(), file, named_columns(column), no_team, assignment, encoding), True
-    if file or not canvas or column or no_team or assignment or encoding:
+    if file or not canvas or column or no_team or encoding:
         raise click.UsageError("Give either a FILE with its options, or --canvas.")
     from autograder.commands.canvas import fetching
 
-    return fetching.import_roster(Course.here()), True
+    return fetching.import_roster(Course.here(), assignment), True
 
 
 @step.command()

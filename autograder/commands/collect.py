@@ -14,6 +14,7 @@ from autograder.lms.listings import read_listing
 from autograder.lms.tables import write_table
 from autograder.lms.times import Times, read_times, times_of_handins
 from autograder.record.facts import Confirmed, Drafted, Excused, Extended
+from autograder.record.store import Record
 from autograder.reports.collection import Taken, collection_report
 
 
@@ -67,7 +68,7 @@ def take_in(
     last = {sender.name: each for each in deliveries if (sender := each.files[0].sender)}
     unused = _give_times(intake, last, said, files)
     with session.command(text):
-        form_teams(session.record, changes.wanted, assignment.name)
+        form_teams(session.facts, changes.wanted, assignment.name)
         intake.take(deliveries, download, files)
         _record_statuses(intake, last, said)
         for each in deliveries if on_time else ():
@@ -128,7 +129,11 @@ def _record_statuses(intake: Intake, last: dict[str, Delivery], said: Times) -> 
         if fact != (facts.last(Extended, name, student) or usual) and not is_settled:
             record.add(fact)
     for student, is_excused in said.excused.items():
-        # What the teacher has said here since stands, until the LMS says something new.
-        by_lms = [each for each in facts.about(Excused, name, [student]).values() if each.by_lms]
-        if is_excused != bool(by_lms and not by_lms[-1].undone):
-            record.add(Excused(assignment=name, student=student, undone=not is_excused, by_lms=True))
+        note_excuse_in_lms(record, name, student, is_excused)
+
+
+def note_excuse_in_lms(record: Record, assignment: str, lms_name: str, is_excused: bool) -> None:
+    """Only a change there is recorded, so what the teacher says here stands until the LMS says otherwise."""
+    last = record.facts.last(Excused, assignment, lms_name)
+    if is_excused != bool(last and not last.undone):
+        record.add(Excused(assignment=assignment, student=lms_name, undone=not is_excused))

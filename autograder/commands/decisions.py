@@ -13,7 +13,7 @@ from autograder.lms.archives import ONE_HANDIN, check_size
 from autograder.lms.download import sorted_files
 from autograder.lms.times import checked_time
 from autograder.marks.doubts import Doubt
-from autograder.marks.handins import HandIn
+from autograder.marks.handins import HandIn, copies_of
 from autograder.marks.history import History
 from autograder.marks.outcome import by_student
 from autograder.marks.placing import placement
@@ -107,10 +107,15 @@ def withdraw(
             elif number not in changes:
                 _numbered(history, number)
         assert number is not None
+        numbers = [number]
+        if (owner := party_called(session.outcomes[assignment], name)) and owner.history:
+            handins = {each.number: each.received for each in owner.history.handins}
+            numbers += handins.keys() & copies_of(facts, handins[number]) if number in handins else ()
         with session.command(
             f"pegboard withdraw {assignment} {name} --hand-in {number}{' --undo' if undo else ''}"
         ):
-            session.record.add(Withdrawn(handin=number, undone=undo))
+            for each in numbers:
+                session.record.add(Withdrawn(handin=each, undone=undo))
         party = party_called(session.current(assignment), name)
     if undo:
         done = f"Number {number} is no longer set aside."

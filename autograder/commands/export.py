@@ -13,7 +13,7 @@ from autograder.lms.systems import systems
 from autograder.lms.tables import write_table
 from autograder.marks.outcome import PartyOutcome, by_student, need_attention
 from autograder.marks.parties import students
-from autograder.marks.returning import as_returned, is_news, is_worth_recording
+from autograder.marks.returning import as_returned, is_news, is_worth_recording, sent_to_lms
 from autograder.record.facts import Way
 from autograder.record.index import Facts
 from autograder.reports.exports import plain_table, zip_feedback
@@ -77,13 +77,21 @@ def export(
             zip_feedback(course, first, outcomes[first], set(pages), drafts[feedback])
             returned += [as_returned(sent[first][each], each, "feedback") for each in pages]
             lines[0] += f", and the feedback of {len(pages)} to {feedback}"
-        _deliver(course, drafts)
+        if changed and not listed:
+            lines = ["Nothing has changed since it was last returned, so no file is written."]
+        else:
+            _deliver(course, drafts)
         with session.command(f"pegboard export {out.name}"):
             for fact in [each for each in returned if is_worth_recording(facts, each)]:
                 session.record.add(fact)
     failures = session.unwritten_pages[first] if feedback else []
     for name, found in outcomes.items():
         lines += about_the_rest(name, found, is_returned=bool(ways), partial=partial)
+        gone = gone_since_sent(facts, name, found) if is_for_lms else set()
+        lines += naming(
+            f"{name}: clear these in the LMS, which was sent a mark or an excuse that they no longer have",
+            gone,
+        )
     is_withheld = any(is_anyone_withheld(found, partial or not ways) for found in outcomes.values())
     return printable("\n".join(lines + failures)), marks.is_complete and not failures and not is_withheld
 
@@ -103,6 +111,12 @@ def is_anyone_withheld(outcomes: list[PartyOutcome], partial: bool) -> bool:
     return any(
         own.status != "missing" and student not in sent for student, own in by_student(outcomes).items()
     )
+
+
+def gone_since_sent(facts: Facts, assignment: str, outcomes: list[PartyOutcome]) -> set[str]:
+    """The students who have no mark now, although an LMS has been sent one or told that they are excused."""
+    missing = [student for student, own in by_student(outcomes).items() if own.status == "missing"]
+    return {student for student in missing if sent_to_lms(facts, assignment, student)}
 
 
 def _changed(facts: Facts, column: Column, ways: list[Way]) -> set[str]:

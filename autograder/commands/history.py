@@ -43,7 +43,7 @@ def _names_of(session: OpenCourse, assignment: str | None, name: str) -> set[str
     found = [team for team in teams(facts, assignment or "") if name in (team.id, team.name)]
     if student not in students(facts) | facts.dropped and not found:
         raise UserError(f"there is no student or team {name!r:.100}")
-    return {each for member in (found[0].senders if found else [student]) for each in facts.ids_of(member)}
+    return {each for member in (found[0].senders if found else [student]) for each in facts.names_of(member)}
 
 
 def _concerns(record: Record, entry: Entry, assignment: str | None, names: set[str] | None) -> bool:

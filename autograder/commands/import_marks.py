@@ -59,7 +59,7 @@ def _plan(session: OpenCourse, name: str, sheet: Sheet, overwrite: bool) -> Impo
 
 def _disagreements(sheets: list[Sheet], plans: list[Import]) -> list[str]:
     return [
-        f"  {second.name}, line {row.line}: {row.id}, {row.cell or 'points'}: "
+        f"  {second.name}, line {row.line}: {row.about}: "
         f"{first.name}, line {one.rows[key].line} gives another mark"
         for (first, one), (second, other) in combinations(zip(sheets, plans, strict=True), 2)
         for key, row in other.rows.items()

@@ -24,7 +24,7 @@ from autograder.notebooks.cells import Notebook
 from autograder.notebooks.files import SECRET
 from autograder.notebooks.handed_out import HandedOut
 from autograder.notebooks.released import released_notebooks
-from autograder.record.facts import Collected, Corrected, Received, Retimed
+from autograder.record.facts import Collected, Corrected, Received, Retimed, Withdrawn
 from autograder.record.store import Record
 from autograder.record.versions import Files, Version, versions_in
 
@@ -122,6 +122,7 @@ class Intake:
         senders = placement(self.facts, name, self.assignment.has_teams).sender
         for delivery in deliveries:
             delivery.number = self._known(delivery, senders)
+        self._withdraw_misplaced([each.received for each in deliveries if not each.number])
         for delivery in deliveries:
             delivery.number = delivery.number or self.record.add(delivery.received)
             if delivery.given:
@@ -150,6 +151,14 @@ class Intake:
                         )
                     )
         return is_of_use
+
+    def _withdraw_misplaced(self, new: list[Received]) -> None:
+        """A migrated hand-in has no label, so it is withdrawn when it is collected again as another's."""
+        by_prefix = {each.prefix: each for each in new if each.prefix and each.sender}
+        for number, old in self.facts.received(self.assignment.name).items():
+            again = None if old.label else by_prefix.get(old.prefix)
+            if again and again.files == old.files and again.sender != self.facts.present_id(old.sender):
+                self.record.add(Withdrawn(handin=number))
 
     def _give_time(self, number: int, time: datetime, sender: str) -> None:
         """A file of times that is used again does not undo what `pegboard retime` has set since."""

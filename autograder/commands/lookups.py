@@ -5,6 +5,7 @@ import re
 from autograder.commands.opening import OpenCourse
 from autograder.course import Course, UserError
 from autograder.course.paths import configuration_files
+from autograder.course.settings import Terms
 from autograder.lms.columns import GROUP_HEADINGS, HEADINGS, key_of
 from autograder.marks.history import History
 from autograder.marks.lateness import sections_of
@@ -82,12 +83,20 @@ def check_deadlines(session: OpenCourse, assignment: str) -> None:
     strangers = {each for each in terms.extensions if facts.present_id(each) not in known}
     if strangers and facts.has_roster:
         raise UserError(f"{where}.extensions: {min(strangers)} is not on the roster")
-    sections = (
-        {each for student in known for each in sections_of(facts, student)} if terms.sections else set()
-    )
-    if unknown := {each for each in terms.sections if each.casefold() not in sections}:
-        raise UserError(f"{where}.sections: the roster has nobody whose section is {min(unknown)}")
+    if problems := unknown_sections(facts, assignment, terms):
+        raise UserError(problems[0])
     _refuse_nbgraders_penalty(session.course)
+
+
+def unknown_sections(facts: Facts, assignment: str, terms: Terms) -> list[str]:
+    """A sentence for each section that has a due time and no student."""
+    known = students(facts) | facts.dropped if terms.sections else ()
+    sections = {each for student in known for each in sections_of(facts, student)}
+    return [
+        f"course.toml: assignments.{assignment}.sections: the roster has nobody whose section is {each}"
+        for each in sorted(terms.sections)
+        if each.casefold() not in sections
+    ]
 
 
 def _refuse_nbgraders_penalty(course: Course) -> None:

@@ -84,12 +84,13 @@ class OpenCourse:
         """Refresh these assignments, and any other whose facts, settings or lesson have changed."""
         with self.record.log() as log:
             stated = log.bases()
+        behind = self._behind_in_gradebook()
         for name in assignments:
             self.refresh(name)
         known = {*self.course.assignments(), *self.course.without_lesson()}
         for name in sorted({*stated, *self.begun()} - set(assignments)):
             basis = basis_of(self.course, self.facts, self.results(name)) if name in known else None
-            if name in stated and basis == stated[name]:
+            if name in stated and basis == stated[name] and name not in behind:
                 continue
             if name not in known:
                 log_moves(self.record, name, None, [], self._cause)
@@ -143,6 +144,12 @@ class OpenCourse:
     def record_gradebook_edits(self) -> None:
         with gradebook.connected(self.course.gradebook) as book:
             record_gradebook_edits(book, self.record, say)
+
+    def _behind_in_gradebook(self) -> set[str]:
+        """The assignments for which it shows older marks than the record has, as a restored one does."""
+        with gradebook.connected(self.course.gradebook, writing=False) as book:
+            written = book.written("refreshed")
+        return {name for name, after in written.items() if after < self.facts.last_that_bears_on(name)}
 
     def _register(self, assignment: Assignment) -> None:
         """Git does not keep the gradebook, so a fresh clone has to enter its assignments there."""

@@ -9,10 +9,12 @@ from autograder.course import Course, UserError
 from autograder.lms.archives import free_name
 from autograder.lms.tables import write_table
 from autograder.marks.by_hand import FIELDS
-from autograder.record.facts import Marked
+from autograder.marks.outcome import QUIZ, PartyOutcome
+from autograder.marks.personal import WHOLE
+from autograder.record.facts import Marked, Scored
 from autograder.record.store import Record
 from autograder.reports.views import gradebook, states
-from autograder.reports.views.gradebook_edits import changed_marks, last_written
+from autograder.reports.views.gradebook_edits import changed_marks, last_written, totals_shown
 from pegboard.checks.report import printable
 
 Place = tuple[str, str, str, str | None, str]  # a mark's assignment, party, notebook, version and cell
@@ -34,6 +36,7 @@ def recover(course: Course) -> str:
                         if each.is_command and each not in record.entries
                     ]
                     marks = list(other.facts.every(Marked).values())
+                    lacking |= _lacking_scores(course, record, other)
                 else:
                     marks = _marks_in_gradebook(path)
                 last_given = {(_place(each), each.field): each.value for each in marks}
@@ -52,6 +55,7 @@ def recover(course: Course) -> str:
     with opened(course) as session:
         session.outcomes = {name: [] for name in session.begun()}  # so that no folder is called deleted
         session.catch_up(*session.begun())
+        differences = _differences(kept / course.gradebook.name, session.outcomes)
     last = record.entries[-1] if record.entries else None
     lines = [
         f"The course goes on from its record, whose last entry is {last.text}, of {last.recorded}."
@@ -62,12 +66,42 @@ def recover(course: Course) -> str:
         "Collect again any download that came after that, and repeat any other command.",
     ]
     lines += ["A conflicted copy has these commands, which the record lacks:", *commands] if commands else []
+    lines += ["These points differ from those in the old gradebook:", *differences] if differences else []
     for assignment, path in tables.items():
         lines.append(
             "The record lacks some marks by hand. To bring them back: "
-            f"pegboard import-marks {assignment} '{path}'"
+            f"pegboard import-marks {assignment} '{path.relative_to(course.root)}'"
         )
+    lines += (
+        ["That lists the rows for which the record has another mark. --overwrite takes those too."]
+        if tables
+        else []
+    )
     return printable("\n".join(lines))
+
+
+def _lacking_scores(course: Course, record: Record, other: Record) -> dict[Place, dict[str, object]]:
+    """The points for quizzes and orals that only the `other` copy has."""
+    known = set(record.facts.every(Scored).values())
+    last = {(each.assignment, each.student): each for each in other.facts.every(Scored).values()}
+    lacking: dict[Place, dict[str, object]] = {}
+    for (assignment, student), fact in last.items():
+        if fact.points is not None and fact not in known:
+            cell = WHOLE if assignment in course.without_lesson() else QUIZ
+            lacking[assignment, student, "", None, cell] = {"points": fact.points, "comment": fact.comment}
+    return lacking
+
+
+def _differences(old_gradebook: Path, outcomes: dict[str, list[PartyOutcome]]) -> list[str]:
+    """The restored log can't say which marks have moved, so they are compared with the old gradebook."""
+    lines = []
+    for assignment, found in outcomes.items():
+        now = {each.id: f"{each.after_penalty:g}" for each in found if each.has_results}
+        with suppress(UserError):  # it may be damaged
+            for party, points in sorted(totals_shown(old_gradebook, assignment).items()):
+                if now.get(party) != f"{points:g}":
+                    lines.append(f"  {assignment}  {party}  {points:g} -> {now.get(party, 'no mark')}")
+    return lines
 
 
 def _marks_in_gradebook(path: Path) -> list[Marked]:

@@ -5,8 +5,15 @@ from collections.abc import Collection
 from dataclasses import asdict, replace
 from pathlib import Path
 
+from autograder.commands.lookups import unknown_sections
 from autograder.commands.opening import OpenCourse, opened
-from autograder.commands.teams import changes_in_words, names_alike, only_team_assignment, set_teams
+from autograder.commands.teams import (
+    changes_in_words,
+    names_alike,
+    only_team_assignment,
+    set_teams,
+    whose_work_would_change,
+)
 from autograder.course import Course, UserError
 from autograder.course.words import counted, some
 from autograder.lms.columns import GROUP_HEADINGS, Named
@@ -51,24 +58,32 @@ def import_roster(
 
 
 def take_roster(
-    session: OpenCourse, source: str, rows: list[RosterRow], with_teams: dict[str, list[RosterRow]]
+    session: OpenCourse,
+    source: str,
+    rows: list[RosterRow],
+    with_teams: dict[str, list[RosterRow]],
+    unasked: Collection[str] = (),
 ) -> list[str]:
     """Record a class list as one command, and return the report.
 
     `with_teams` has rows that give the teams, by the assignment that they are for, or under "" for all.
+    Those of the assignments among `unasked` are taken only if they would not change whose work counts.
     """
     facts, known = session.facts, session.facts.students.keys() - session.facts.dropped
     before = {scope: teams(facts, scope or only_team_assignment(session.course)) for scope in with_teams}
-    scopes = "".join(f" --assignment {scope}" for scope in with_teams if scope)
+    scopes = "".join(f" --assignment {scope}" for scope in with_teams if scope and scope not in unasked)
+    left: list[str] = []
     with session.command(f"pegboard roster {source}{scopes}"):
         ids = _enrol(session.record, rows, source)
         for scope, own in with_teams.items():
-            set_teams(
-                session.course,
-                session.record,
-                {ids[row.student.id]: row.team for row in own if row.team is not None},
-                scope,
-            )
+            wanted = {ids[row.student.id]: row.team for row in own if row.team is not None}
+            if scope in unasked and (moved := whose_work_would_change(facts, wanted, scope)):
+                left.append(
+                    f"The teams of {scope} stay as they are, since those in {source} would change whose work "
+                    f"counts for {some(moved)}. To take them, add --assignment {scope}."
+                )
+            else:
+                set_teams(session.course, facts, wanted, scope)
     session.record_gradebook_edits()  # which brings its list of students up to date
     after = {scope: teams(facts, scope or only_team_assignment(session.course)) for scope in with_teams}
     size = counted(len(facts.students.keys() - facts.dropped), "student")
@@ -90,7 +105,9 @@ def take_roster(
         )
     for scope, own in with_teams.items():
         lines += _about_teams(before[scope], after[scope], own)
-    return lines
+    for name in session.course.settings.assignments:
+        lines += unknown_sections(facts, name, session.course.settings.terms(name))
+    return lines + left
 
 
 def _about_teams(before: list[Party], after: list[Party], rows: list[RosterRow]) -> list[str]:

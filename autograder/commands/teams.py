@@ -12,31 +12,51 @@ from autograder.marks.placing import placement
 from autograder.marks.teams import Party, joinings, teams
 from autograder.record.facts import Joined, Received, TeamNamed
 from autograder.record.index import Facts
-from autograder.record.store import Record
 
 
-def set_teams(course: Course, record: Record, wanted: dict[str, str], assignment: str) -> None:
+def set_teams(course: Course, facts: Facts, wanted: dict[str, str], assignment: str) -> None:
     """Form a roster's teams. With several team assignments, one that would move marks must name its own."""
     if assignment:
         course.check_assignment(assignment)
         if not course.settings.terms(assignment).teams:
             raise UserError(f"{assignment} has no teams: set teams = true for it in course/course.toml")
-        form_teams(record, wanted, assignment)
+        form_teams(facts, wanted, assignment)
+        _refuse_unlisted_members(facts, wanted, assignment)
     elif only := only_team_assignment(course):
-        form_teams(record, wanted)
-        own = joinings(record.facts, only)
-        form_teams(record, {student: name for student, name in wanted.items() if student in own}, only)
+        form_teams(facts, wanted)
+        own = joinings(facts, only)
+        form_teams(facts, {student: name for student, name in wanted.items() if student in own}, only)
     else:
-        names = [name for name, terms in course.settings.assignments.items() if terms.teams]
-        before = {name: _work_by_student(record.facts, name) for name in names}
-        form_teams(record, wanted)
-        for name in names:
-            after = _work_by_student(record.facts, name)
-            if moved := sorted(student for student, work in after.items() if before[name][student] != work):
+        for name in [name for name, terms in course.settings.assignments.items() if terms.teams]:
+            if moved := whose_work_would_change(facts, wanted, name, for_all=True):
                 raise UserError(
                     f"nothing was changed: these teams would change whose work counts in {name}, for "
                     f"{some(moved)}. Say which assignment they are for, with --assignment"
                 )
+        form_teams(facts, wanted)
+
+
+def whose_work_would_change(
+    facts: Facts, wanted: dict[str, str], assignment: str, for_all: bool = False
+) -> list[str]:
+    """The students for whom other hand-ins of the assignment would count, with these teams."""
+    if not (wanted and facts.received(assignment)):
+        return []
+    trial = Facts(facts)
+    form_teams(trial, wanted, "" if for_all else assignment)
+    before, after = _work_by_student(facts, assignment), _work_by_student(trial, assignment)
+    return sorted(student for student, work in after.items() if before.get(student) != work)
+
+
+def _refuse_unlisted_members(facts: Facts, wanted: dict[str, str], assignment: str) -> None:
+    """A new team may have the name of an old one. It must not get the old one's members by that alone."""
+    listed = joinings(facts, assignment)
+    for team in teams(facts, assignment):
+        if team.name in wanted.values() and (unlisted := set(team.members) - listed.keys()):
+            raise UserError(
+                f"nothing was changed: {team.name} also has {some(sorted(unlisted))} from before. "
+                f"List them too, with their team for {assignment}, or drop them if they have left"
+            )
 
 
 def only_team_assignment(course: Course) -> str:
@@ -56,12 +76,11 @@ def _work_by_student(facts: Facts, assignment: str) -> dict[str, set[int]]:
     }
 
 
-def form_teams(record: Record, wanted: dict[str, str], assignment: str = "") -> None:
+def form_teams(facts: Facts, wanted: dict[str, str], assignment: str = "") -> None:
     """`wanted` has each student's team's name, or "" for none. It holds for one assignment, or else for all.
 
     A new name for exactly the members of a team renames that team, unless another assignment has it too.
     """
-    facts = record.facts
     members = defaultdict[str, list[str]](list)
     for student, name in sorted(wanted.items()):
         members[name].append(student)
@@ -70,18 +89,19 @@ def form_teams(record: Record, wanted: dict[str, str], assignment: str = "") -> 
         each.team for each in facts.every(Joined).values() if assignment and each.assignment != assignment
     }
     renamable = {
-        tuple(sorted(team.senders - {team.id})): team.id
+        tuple(sorted(own)): team.id
         for team in teams(facts, assignment)
         if team.name not in members and team.id not in shared
+        for own in (team.members, team.members + team.dropped)
     }
     taken, joined = {each.sender for each in facts.every(Received).values()}, joinings(facts, assignment)
     for name, own in members.items():
         if name and name not in ids:
             ids[name] = renamable.get(tuple(own)) or _new_id(facts, name, taken)
-            record.add(TeamNamed(team=ids[name], name=name))
+            facts.add(TeamNamed(team=ids[name], name=name))
         for student in own:
             if ids.get(name) != joined.get(student, "not said" if assignment else None):
-                record.add(Joined(student=student, team=ids.get(name), assignment=assignment))
+                facts.add(Joined(student=student, team=ids.get(name), assignment=assignment))
 
 
 def _new_id(facts: Facts, name: str, senders: set[str]) -> str:

@@ -111,9 +111,8 @@ class Course:
         if assignment not in self.assignments():
             if assignment in self.without_lesson():
                 raise UserError(f"{assignment} has no lesson: give its points with `pegboard import-marks`")
-            raise UserError(
-                f"there is no assignment {assignment!r}. There are: {', '.join(self.assignments())}"
-            )
+            known = ", ".join([*self.assignments(), *self.without_lesson()])
+            raise UserError(f"there is no assignment {assignment!r}. There are: {known}")
         found = {path.stem: path for path in sorted((self.root / "assignments" / assignment).glob("*.ipynb"))}
         if not found:
             raise UserError(f"{assignment} has not been built: run `pegboard build`")

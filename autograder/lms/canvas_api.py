@@ -91,6 +91,7 @@ class Submission(Attempt):
     late: bool = False
     missing: bool = False
     grader_id: int | None = None
+    grade_matches_current_submission: bool | None = None
     entered_score: float | None = None
     points_deducted: float | None = None
 

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from autograder.course import UserError
 from autograder.lms.tables import Table, read_table
@@ -23,7 +23,7 @@ class SheetRow:
     cell: str
     points: float | None
     comment: str = ""
-    marker: str = ""
+    marker: str = ""  # the file's name, if the row gives none
     clears: bool = False  # it takes the points away, where a blank leaves them
     # Only a packet fills in the rest.
     items: tuple[tuple[str, float], ...] = ()  # the name and points of each rubric item that was chosen
@@ -31,6 +31,11 @@ class SheetRow:
     seen: str = ""  # stands for the mark that the cell had when the packet was made
     browser: str = ""
     saved: int = 0
+
+    @property
+    def about(self) -> str:
+        """For a message."""
+        return f"{self.id}, {self.cell}" if self.cell else self.id
 
     @property
     def sets_points(self) -> bool:
@@ -79,7 +84,7 @@ def _row(table: Table, line: int, comment: str) -> SheetRow:
     is_split = table.delimiter == "," and points.isdigit() and comment in ("25", "5", "50", "75")
     if is_split and not version and not table.name.lower().endswith(".xlsx"):
         raise UserError(f"{points},{comment} may be one number, or points and a comment: use a decimal point")
-    marker, items = row.get("marker", ""), row.get("items", "")
+    marker, items = row.get("marker") or PurePath(table.name).stem, row.get("items", "")
     if version:
         comment, marker, items = (FORMULA_GUARD.sub("", text) for text in (comment, marker, items))
     saved = re.fullmatch(r"(\w+)-(\d{1,15})", row.get("saved", ""))

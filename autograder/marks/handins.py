@@ -90,6 +90,16 @@ def handins_of(facts: Facts, assignment: Assignment, party: Party) -> list[HandI
     return _with_consistent_times(_in_order(handins))
 
 
+def copies_of(facts: Facts, fact: Received) -> list[int]:
+    """Canvas gives each member of a group a copy of its attempt. These are the other members' copies."""
+    same_file = facts.find(Received, (fact.assignment, fact.upload)) if fact.upload else {}
+    return [
+        number
+        for number, each in same_file.items()
+        if each.label != fact.label and (each.time == fact.time or not (each.time and fact.time))
+    ]
+
+
 def own_time(facts: Facts, fact: Received, sender: str, zone: ZoneInfo | None) -> datetime | None:
     """The time that came with a hand-in, as it was written."""
     if fact.time_is_senders and _is_another(facts, fact.sender, sender):

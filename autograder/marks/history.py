@@ -36,11 +36,13 @@ class History:
         return [each for each in self.eligible if each.number in numbers]
 
     def lateness(self, slip_days: int = 0) -> Lateness:
-        """`slip_days` is how many the student has left."""
+        """`slip_days` is how many the student has left. None is spent on a hand-in with no work."""
         time = max((each.time for each in self.counting if each.time), default=None)
         if any(is_past_cutoff(each, self.deadline) for each in self.counting):
             return self.deadline.past_cutoff(time)
-        return self.deadline.lateness(time, slip_days)
+        versions = [each.version for each in self.counted.values()]
+        has_work = any(each.damaged or (each.work and not each.untouched) for each in versions)
+        return self.deadline.lateness(time, slip_days if has_work else 0)
 
 
 def is_past_cutoff(handin: HandIn, deadline: Deadline) -> bool:

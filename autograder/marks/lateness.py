@@ -5,12 +5,13 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from autograder.course.words import counted
 from autograder.marks.assignment import Assignment
 from autograder.marks.parties import section_of
-from autograder.record.facts import Extended
+from autograder.record.facts import CANVAS_USER, Extended
 from autograder.record.index import Facts
 
 
@@ -25,6 +26,11 @@ class Lateness:
     slip_days: int = 0  # that it uses up
 
 
+class DueTime(NamedTuple):
+    time: datetime
+    source: str  # such as "for section B"; empty for the class's
+
+
 @dataclass(frozen=True)
 class Deadline:
     """One party's."""
@@ -33,6 +39,7 @@ class Deadline:
     cutoff: datetime | None
     grace: timedelta
     penalty: float  # percent for each day begun
+    source: str = ""  # of the due time, if that is not the class's
 
     def is_past_cutoff(self, time: datetime | None) -> bool:
         return bool(time and self.cutoff and time > self.cutoff + self.grace)
@@ -60,23 +67,43 @@ class Deadline:
 
 def deadline_of(facts: Facts, assignment: Assignment, students: Iterable[str]) -> Deadline:
     """The members of a team share the latest of their due times."""
-    terms, due = assignment.terms, assignment.terms.due
-    if usual := terms.due or terms.cutoff:
-        own = [due_time(facts, assignment, each) for each in students]
-        due = max(each or usual for each in own) if any(own) else due
-    return Deadline(due, terms.cutoff_for(due), assignment.grace, terms.late_penalty)
-
-
-def due_time(facts: Facts, assignment: Assignment, student: str) -> datetime | None:
-    """The student's own due time, or else their section's. None if they have the class's."""
     terms = assignment.terms
-    own = [terms.extensions.get(each) for each in facts.ids_of(student)]
-    if extended := facts.last(Extended, assignment.name, student):
-        own.append(moment(extended.due, assignment.zone))
-    if any(own) or not terms.sections:
-        return max(filter(None, own), default=None)
-    sections = sections_of(facts, student)
-    return max((time for name, time in terms.sections.items() if name.casefold() in sections), default=None)
+    latest = max(
+        (each for student in students if (each := due_time(facts, assignment, student))), default=None
+    )
+    due, source = latest if latest and latest.source else (terms.due, "")
+    return Deadline(due, terms.cutoff_for(due), assignment.grace, terms.late_penalty, source)
+
+
+def due_time(facts: Facts, assignment: Assignment, student: str) -> DueTime | None:
+    """The student's own, else their section's, else the class's. What an LMS gives counts only if later."""
+    terms = assignment.terms
+    if not (for_the_class := terms.due or terms.cutoff):
+        return None
+    sections = sections_of(facts, student) if terms.sections else set()
+    usual = max(
+        (
+            DueTime(time, f"for section {name}")
+            for name, time in terms.sections.items()
+            if name.casefold() in sections
+        ),
+        default=DueTime(for_the_class, ""),
+    )
+    own = [
+        DueTime(terms.extensions[each], f"by the extension for {each} in course.toml")
+        for each in facts.ids_of(student) & terms.extensions.keys()
+    ]
+    for extension in extensions_of(facts, assignment.name, student):
+        if (time := moment(extension.due, assignment.zone)) and time > usual.time:
+            where = "Canvas" if extension.student.startswith(CANVAS_USER) else "the LMS or nbgrader"
+            own.append(DueTime(time, f"by the extension for {student} in {where}"))
+    return max(own, default=usual)
+
+
+def extensions_of(facts: Facts, assignment: str, student: str) -> list[Extended]:
+    """The last that Canvas has said, and the last from elsewhere. Neither takes the other away."""
+    said = facts.about(Extended, assignment, [student]).values()
+    return list({each.student.startswith(CANVAS_USER): each for each in said}.values())
 
 
 def sections_of(facts: Facts, student: str) -> set[str]:

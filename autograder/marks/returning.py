@@ -37,15 +37,19 @@ def as_returned(outcome: PartyOutcome, student: str, way: Way) -> Returned:
     )
 
 
-def last_returned(facts: Facts, assignment: str, student: str, way: Way) -> Returned | None:
-    earlier = facts.about(Returned, assignment, [student]).values()
-    return next((each for each in reversed(earlier) if each.way == way), None)
-
-
 def is_news(facts: Facts, fact: Returned) -> bool:
-    """Whether it differs from what last went out in the same way."""
-    last = last_returned(facts, fact.assignment, fact.student, fact.way)
-    return last is None or (last.mark, last.details) != (fact.mark, fact.details)
+    """Whether it differs from what last went out in the same way, or from the last that was not undone."""
+    standing = facts.about(Returned, fact.assignment, [fact.student]).values()
+    for earlier in standing, facts.ever_returned(fact.assignment, fact.student):
+        said = [(each.mark, each.details) for each in earlier if each.way == fact.way]
+        if said[-1:] != [(fact.mark, fact.details)]:
+            return True
+    return False
+
+
+def sent_to_lms(facts: Facts, assignment: str, student: str) -> list[Returned]:
+    """The earliest first."""
+    return [each for each in facts.ever_returned(assignment, student) if each.way != "feedback"]
 
 
 def is_worth_recording(facts: Facts, fact: Returned) -> bool:

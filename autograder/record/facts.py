@@ -15,6 +15,7 @@ from autograder.record.versions import Files, Version
 
 Field = Literal["points", "extra_credit", "comment"]
 Key = tuple[Hashable, ...]
+CANVAS_USER = "canvas:"  # with their number, it names a student in what Canvas says of them
 
 
 class Frozen(BaseModel):
@@ -131,7 +132,7 @@ class Received(Fact):
 
     def lookups(self) -> list[Key]:
         sent_as = (self.label.layout, self.label.text) if self.label else (self.sender,)
-        return [(self.assignment,), (self.assignment, *sent_as)]
+        return [(self.assignment,), (self.assignment, self.upload), (self.assignment, *sent_as)]
 
 
 class Collected(Fact):
@@ -284,7 +285,6 @@ class Excused(AboutStudent):
     """A student need not do an assignment or, with `undone`, must after all."""
 
     undone: bool = False
-    by_lms: bool = False
 
 
 class Held(AboutStudent):

@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Any, TypeVar
 
-from autograder.lms.student import Student
+from autograder.lms.student import Student, made_up_id
 from autograder.record.facts import (
+    CANVAS_USER,
     AboutHandIn,
     AboutStudent,
     Dropped,
@@ -15,6 +16,7 @@ from autograder.record.facts import (
     Marked,
     Received,
     Returned,
+    TeamNamed,
     Undone,
     Withdrawn,
 )
@@ -39,6 +41,9 @@ class Facts:
         self._remembered: dict[Hashable, Any] = {}
         self._present_ids: dict[str, str] = {}  # by each id that a student has given up
         self._former_ids: dict[str, set[str]] = {}
+        self._strangers: set[str] = set()  # senders who were on no roster at the time
+        self._strangers_by_student: dict[str, set[str]] | None = None
+        self._returned = defaultdict[tuple[str, str], list[int]](list)
         self.students: dict[str, Student] = {}
         self.dropped: set[str] = set()
         self.has_roster = False
@@ -67,6 +72,8 @@ class Facts:
     def append(self, fact: Fact) -> int:
         self._facts.append(fact)
         number, kind = len(self._facts), type(fact)
+        if isinstance(fact, Returned):
+            self._returned[fact.assignment, fact.student].append(number)
         if number in self.undone:
             return number
         self._remembered.clear()
@@ -79,6 +86,8 @@ class Facts:
             self._changed[self.assignment_of(fact)] = number
         if isinstance(fact, Enrolled):
             self._enrol(fact)
+        if isinstance(fact, Received) and not self._is_known(fact.sender):
+            self._strangers.add(fact.sender)
         if isinstance(fact, Dropped):
             (self.dropped.discard if fact.undone else self.dropped.add)(self.present_id(fact.student))
         return number
@@ -88,6 +97,9 @@ class Facts:
         if isinstance(fact, AboutHandIn):
             return self.assignment_of(self[fact.handin])
         return getattr(fact, "assignment", None) or None
+
+    def _is_known(self, sender: str) -> bool:
+        return not sender or sender in self.students or self.latest(TeamNamed, sender) is not None
 
     def _enrol(self, fact: Enrolled) -> None:
         new = fact.student.id
@@ -99,6 +111,7 @@ class Facts:
             self.dropped = {new if each == old else each for each in self.dropped}
         self.students[new] = fact.student
         self.has_roster |= fact.from_roster
+        self._strangers_by_student = None
 
     def present_id(self, name: str) -> str:
         """The id that a student has now, from any that they have had."""
@@ -107,6 +120,17 @@ class Facts:
     def ids_of(self, name: str) -> set[str]:
         """Every id that a student has had."""
         return {name, *self._former_ids.get(name, ())}
+
+    def canvas_number(self, student: str) -> str:
+        """Without a roster that gives it, that number serves as the student's id."""
+        return (self.students[student].lms_id if student in self.students else "") or student
+
+    def names_of(self, name: str) -> set[str]:
+        """Every name that a fact may have for a student: their ids, and what an LMS calls them."""
+        if self._strangers_by_student is None:
+            self._strangers_by_student = _by_student(self._strangers - self.students.keys(), self.students)
+        earlier = self._strangers_by_student.get(name, ())
+        return {*self.ids_of(name), *earlier, CANVAS_USER + self.canvas_number(name)}
 
     def latest(self, kind: type[Kind], subject: Hashable) -> Kind | None:
         number = self._latest[kind].get(subject)
@@ -125,10 +149,15 @@ class Facts:
         return {number: self._facts[number - 1] for number in sorted(numbers)}
 
     def about(self, kind: type[Kind], assignment: str, names: Iterable[str]) -> dict[int, Kind]:
-        """The facts about these students or teams in one assignment, under any id that they have had."""
+        """The facts about these students or teams in one assignment, under any of their names."""
         if not self._by_kind[kind]:
             return {}
-        return self.find(kind, *((assignment, each) for name in names for each in self.ids_of(name)))
+        return self.find(kind, *((assignment, each) for name in names for each in self.names_of(name)))
+
+    def ever_returned(self, assignment: str, student: str) -> list[Returned]:
+        """The earliest first. Those that were undone are among them, since they did go out."""
+        own = [self._returned.get((assignment, name), []) for name in self.names_of(student)]
+        return [self._facts[number - 1] for number in sorted(number for each in own for number in each)]
 
     def last(self, kind: type[Personal], assignment: str, student: str) -> Personal | None:
         return next(reversed(self.about(kind, assignment, [student]).values()), None)
@@ -154,3 +183,17 @@ class Facts:
         if question not in self._remembered:
             self._remembered[question] = work_out()
         return self._remembered[question]
+
+
+def _by_student(labels: set[str], students: dict[str, Student]) -> dict[str, set[str]]:
+    """Before there is a roster, the label on a student's files is their id. This finds whose each was."""
+    fits = defaultdict[str, set[str]](set)
+    for each in students.values() if labels else ():
+        from_name = made_up_id(each.full_name), made_up_id(each.full_name, each.lms_id)
+        for label in each.id, each.lms_id, each.login, each.email, each.alias, *from_name:
+            fits[label.casefold()].add(each.id)
+    found = defaultdict[str, set[str]](set)
+    for label in labels:
+        if len(fits[label.casefold()]) == 1:
+            found[min(fits[label.casefold()])].add(label)
+    return found

@@ -89,9 +89,12 @@ def zip_feedback(
             handins = outcome.history.handins if outcome.history else []
             named = {each.sender: each.received for each in handins if each.received.prefix}
             pages = {member: feedback_pages(course, assignment, member) for member in outcome.members}
-            # An LMS gives the whole team what comes under its name, so that must hold nothing personal.
+            # An LMS gives the whole team what comes under its name, and Canvas also what comes under a
+            # member's, so that must hold nothing personal.
             if outcome.is_team and any(each != pages[outcome.members[0]] for each in pages.values()):
-                named.pop(outcome.id, None)
+                named = {
+                    sender: each for sender, each in named.items() if sender != outcome.id and not each.upload
+                }
             for member in [each for each in outcome.members if each in only]:
                 sent = named.get(member) or named.pop(outcome.id, None)
                 prefix, uploaded = (sent.prefix, sent.prefixed) if sent else (f"{member}/", "")

@@ -81,7 +81,7 @@ def _about_marks(lms: Lms | None, assignment: str, column: Column, out_of: float
     if not (lms and lms.excused):
         excused = {student for student, own in column.items() if own.status == "excused"}
         notes += naming(f"{assignment}: left out, as they are excused. Tell the LMS so yourself", excused)
-    if lms and lms.about_import:
+    if lms and lms.about_import and any(own.has_lesson for own in column.values()):
         late = {student for student, own in column.items() if own.mark is not None and own.lateness.words}
         notes += naming(f"{assignment}: {lms.about_import}", late) or [f"{assignment}: {lms.about_import}."]
     return notes

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable
+from datetime import datetime
 from statistics import median, quantiles
 from textwrap import fill, indent
 
@@ -119,7 +120,11 @@ def party_history(outcome: PartyOutcome, record: Record) -> str:
     """Each hand-in, and why it counts or does not."""
     history = outcome.history
     assert history
-    lines = _headline(outcome, history.assignment)
+    lines, deadline = _headline(outcome, history.assignment), history.deadline
+    if deadline.due:
+        lines.append(f"Due {_local(history, deadline.due)} {deadline.source}".rstrip())
+    if deadline.cutoff:
+        lines.append(f"Cutoff {_local(history, deadline.cutoff)}")
     for handin in history.handins:
         counts = [
             name for name, each in history.counted.items() if each.handin is handin and each.version.files
@@ -225,8 +230,11 @@ def _source(record: Record, fact: int) -> str:
 def _time(history: History, handin: HandIn) -> str:
     if handin.time is None:
         return "with no time, flagged late" if handin.received.late else "with no time"
-    local = handin.time.astimezone(history.assignment.zone or handin.time.tzinfo)
-    return f"{local:%Y-%m-%d %H:%M:%S %Z}" + (" (set by staff)" if handin.retimed else "")
+    return _local(history, handin.time) + (" (set by staff)" if handin.retimed else "")
+
+
+def _local(history: History, time: datetime) -> str:
+    return f"{time.astimezone(history.assignment.zone or time.tzinfo):%Y-%m-%d %H:%M:%S %Z}"
 
 
 def _past_the_cutoff(history: History) -> bool:

@@ -21,7 +21,7 @@ from autograder.notebooks.released import released_notebooks
 from autograder.record.facts import Withdrawn
 from autograder.record.index import Facts
 from autograder.record.store import Record
-from autograder.tournament.sides import Side, sides_of
+from autograder.tournament.sides import Side, sides_of, with_present_ids
 from pegboard.given import PROGRAMME
 from pegboard.running.program import (
     Program,
@@ -126,6 +126,7 @@ def collected_by(course: Course, side: Side, count: int) -> Entrant:
     for number in facts.received(assignment):
         if number > count:
             facts.add(Withdrawn(handin=number))
+    side = with_present_ids(side, facts)
     party = Party(side.id, side.name, side.members, is_team=side.id not in side.members)
     history = history_of(facts, session.assignment(assignment), party)
     entrant = HandInReader(course, assignment).entrant(side.name, history, session.record)

@@ -17,7 +17,7 @@ from autograder.tournament.replays import replay
 from autograder.tournament.reports import penalty_in_words, points_in_words, write_reports
 from autograder.tournament.roll import Roll
 from autograder.tournament.schedule import Results, Schedule
-from autograder.tournament.sides import Side, sides_named
+from autograder.tournament.sides import Side, sides_named, with_present_ids
 from autograder.tournament.stage.names import public_names
 from autograder.tournament.stage.server import Move, serve
 from autograder.tournament.standings import Standings
@@ -193,7 +193,8 @@ class Event:
         standings = Standings(self.name, schedule.rounds, schedule.results, guests)
         frozen = self._frozen()
         unknown = (standings.overall.keys() | penalties.keys()) - {side.name for side in frozen.sides}
-        sides = frozen.sides + sides_named(sorted(unknown), roll.sides, roll.facts)
+        sides = [with_present_ids(side, roll.facts) for side in frozen.sides]
+        sides += sides_named(sorted(unknown), roll.sides, roll.facts)
         return Finished(standings, sides, frozen.waiting, penalties)
 
     def _not_played(self) -> list[str]:

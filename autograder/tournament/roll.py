@@ -34,7 +34,7 @@ class Roll:
         }
         awards = session.facts.all_latest(Awarded)
         awarded = {
-            each.party: each.share
+            session.facts.present_id(each.party): each.share
             for each in awards
             if (each.assignment, each.cell) == (assignment, MARKS_CELL)
         }

@@ -40,6 +40,11 @@ def sides_named(names: Iterable[str], present: list[Side], facts: Facts) -> list
     return [Side(name, ids[name], by_id[ids[name]].members) for name in names if ids.get(name) in by_id]
 
 
+def with_present_ids(side: Side, facts: Facts) -> Side:
+    """A side that an event remembers. A later roster may have given its students other ids."""
+    return Side(side.name, facts.present_id(side.id), tuple(map(facts.present_id, side.members)))
+
+
 def former_sides(side: Side, then: list[Side]) -> list[Side]:
     """What a present side was at an event: itself or, if it was formed since, the sides of its members."""
     with_members = [old for old in then if set(old.members) & set(side.members)]

@@ -100,6 +100,7 @@ class StandIn:
             if status := form.get("submission[late_policy_status]"):
                 submission["late_policy_status"] = status[0]
         if text := form.get("comment[text_comment]"):
+            number = min(self.mates(number)) if grade and is_shared else number  # the first that it graded
             files = list(map(int, form.get("comment[file_ids][]", [])))
             self.submissions[number]["submission_comments"].append({"comment": text[0], "files": files})
         return self.shown(number, ["submission_comments"])

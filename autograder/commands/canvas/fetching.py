@@ -11,34 +11,37 @@ from autograder.commands.opening import opened
 from autograder.commands.roster import take_roster
 from autograder.course import Course, UserError
 from autograder.course.digests import digest
-from autograder.course.words import counted
+from autograder.course.words import counted, some
 from autograder.lms import canvas_api
 from autograder.lms.canvas_api import Attempt, CanvasCourse, Submission
-from autograder.lms.directory import Directory, Sender
 from autograder.lms.download import find_senders
 from autograder.lms.roster import roster_rows
-from autograder.lms.senders import senders_of
-from autograder.lms.system import Label
 from autograder.lms.times import Times
 from autograder.marks.assignment import Assignment
-from autograder.record.facts import Retimed
+from autograder.marks.lateness import due_time
+from autograder.marks.parties import students
+from autograder.record.facts import CANVAS_USER, Retimed
+from autograder.reports.lms_marks import naming
 from pegboard.checks.report import printable
 
 SAME_TIME = timedelta(minutes=1)  # Canvas shows 23:59:59 as 23:59
 
 
-def import_roster(course: Course) -> str:
+def import_roster(course: Course, assignment: str | None = None) -> str:
+    """With `assignment`, its groups are taken even if that changes whose work counts."""
     canvas = CanvasCourse(course.settings.canvas)
     rows, with_teams, notes = roster_rows(canvas.roster()), {}, []
-    for name in [each for each in canvas.settings.assignments if course.settings.terms(each).teams]:
-        assignment = canvas.assignment(name)
-        if assignment.group_category_id:
-            groups = canvas.groups(assignment)
+    names = [each for each in canvas.settings.assignments if course.settings.terms(each).teams]
+    for name in [assignment] if assignment else names:
+        theirs = canvas.assignment(name)
+        if theirs.group_category_id:
+            groups = canvas.groups(theirs)
             with_teams[name] = [replace(row, team=groups.get(int(row.student.lms_id), "")) for row in rows]
         else:
             notes.append(f"{name} is no group assignment in Canvas, so its teams are left as they are.")
     with opened(course) as session:
-        return printable("\n".join(take_roster(session, "Canvas", rows, with_teams) + notes))
+        lines = take_roster(session, "Canvas", rows, with_teams, unasked=() if assignment else names)
+    return printable("\n".join(lines + notes))
 
 
 def collect(course: Course, name: str) -> tuple[str, bool]:
@@ -53,15 +56,49 @@ def collect(course: Course, name: str) -> tuple[str, bool]:
         attempts = [(each.user_id, attempt) for each in submissions for attempt in _attempts(each)]
         known = _known_attempts(intake)
         new = [(user, attempt) for user, attempt in attempts if _key(user, attempt) not in known]
+        if new and intake.assignment.has_teams and theirs.group_category_id:
+            _check_groups(intake, canvas.groups(theirs), {user for user, _ in new})
         files = [file for user, attempt in new for file in canvas.files_of(user, attempt, Path(scratch))]
         find_senders(files, name, intake.directory)
         download = digest(str(_key(user, attempt)) for user, attempt in new)
-        said = _what_is_said(submissions, theirs, intake.directory)
+        said = _what_is_said(submissions, theirs)
         report, all_placed = take_in(
             session, intake, files, download, said, f"pegboard collect {name} --canvas"
         )
-    heading = f"Canvas has {counted(len(attempts), 'attempt')}, of which {len(new)} had not been collected."
-    return (f"{heading}\n{report}", all_placed) if new else (heading, True)
+    lines = [f"Canvas has {counted(len(attempts), 'attempt')}, of which {len(new)} had not been collected."]
+    lines += [report] if new else []
+    return "\n".join(lines + _about_earlier_due_times(intake, said)), all_placed or not new
+
+
+def _check_groups(intake: Intake, groups: dict[int, str], senders: set[int]) -> None:
+    """Refuse new work from a group that is not a team here, since others would get its mark."""
+    facts, name = intake.facts, intake.assignment.name
+    numbers = {facts.canvas_number(student): student for student in students(facts)}
+    group_of = {numbers[str(user)]: group for user, group in groups.items() if str(user) in numbers}
+    different = []
+    for student in sorted(numbers[str(user)] for user in senders if str(user) in numbers):
+        mates = {each for each, group in group_of.items() if group == group_of.get(student)}
+        if mates | {student} != set(intake.party(student).members):
+            different.append(student)
+    if different:
+        raise UserError(
+            f"nothing was collected: Canvas's groups for {name} are not the teams of {some(different)}. "
+            f"Run `pegboard roster --canvas --assignment {name}`, and drop anyone who has left"
+        )
+
+
+def _about_earlier_due_times(intake: Intake, said: Times) -> list[str]:
+    facts, assignment, earlier = intake.facts, intake.assignment, set()
+    for student in students(facts) if assignment.lateness_costs else ():
+        theirs, ours = (
+            said.due.get(CANVAS_USER + facts.canvas_number(student)),
+            due_time(facts, assignment, student),
+        )
+        if isinstance(theirs, datetime) and ours and theirs <= ours.time - SAME_TIME:
+            earlier.add(student)
+    return naming(
+        "Canvas has an earlier due time than course.toml, which is the one that counts, for", earlier
+    )
 
 
 def _check_due_time(ours: Assignment, theirs: canvas_api.Assignment) -> None:
@@ -94,18 +131,14 @@ def _known_attempts(intake: Intake) -> set[tuple[str, int, datetime | None]]:
     return known
 
 
-def _what_is_said(
-    submissions: list[Submission], theirs: canvas_api.Assignment, directory: Directory
-) -> Times:
+def _what_is_said(submissions: list[Submission], theirs: canvas_api.Assignment) -> Times:
     """Each student's own due time, if it is not the class's, and whether they are excused."""
     said = Times()
     for submission in submissions:
-        fit = senders_of([Label("canvas", str(submission.user_id))], "", directory).popitem()[1]
-        if isinstance(fit, Sender):
-            own = submission.cached_due_date
-            is_usual = own == theirs.due_at or bool(
-                own and theirs.due_at and abs(own - theirs.due_at) < SAME_TIME
-            )
-            said.due[fit.name] = None if is_usual else own or "no due date"
-            said.excused[fit.name] = bool(submission.excused)
+        user, own = f"{CANVAS_USER}{submission.user_id}", submission.cached_due_date
+        is_usual = own == theirs.due_at or bool(
+            own and theirs.due_at and abs(own - theirs.due_at) < SAME_TIME
+        )
+        said.due[user] = None if is_usual else own or "no due date"
+        said.excused[user] = bool(submission.excused)
     return said

@@ -4,7 +4,14 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-from autograder.commands.export import about_the_rest, is_anyone_withheld, outcomes_to_export, to_return
+from autograder.commands.collect import note_excuse_in_lms
+from autograder.commands.export import (
+    about_the_rest,
+    gone_since_sent,
+    is_anyone_withheld,
+    outcomes_to_export,
+    to_return,
+)
 from autograder.commands.opening import OpenCourse, opened
 from autograder.course import Course, UserError
 from autograder.course.digests import digest
@@ -12,8 +19,8 @@ from autograder.course.words import counted
 from autograder.lms import canvas_api
 from autograder.lms.canvas_api import CanvasCourse, Interrupted, Refused, Submission
 from autograder.marks.assignment import Assignment
-from autograder.marks.returning import as_returned, is_news, is_worth_recording
-from autograder.record.facts import Returned
+from autograder.marks.returning import as_returned, is_news, is_worth_recording, sent_to_lms
+from autograder.record.facts import CANVAS_USER, Returned
 from autograder.reports.exports import feedback_pages
 from autograder.reports.lms_marks import Column, naming
 from pegboard.checks.report import printable
@@ -57,17 +64,13 @@ class Poster:
     def plan(self, column: Column) -> list[Post]:
         facts, posts = self.session.facts, []
         for student, outcome in column.items():
-            number = facts.students[student].lms_id if student in facts.students else student
+            number = facts.canvas_number(student)
             if not (number.isdecimal() and int(number) in self.submissions):
                 self.left_out[student] = (
                     "Canvas has no such student for this assignment: run `pegboard roster --canvas`"
                 )
                 continue
-            returned = [
-                each
-                for each in facts.about(Returned, self.ours.name, [student]).values()
-                if each.way != "feedback"
-            ]
+            returned = sent_to_lms(facts, self.ours.name, student)
             # A file that was exported since the last post may or may not have been imported.
             last = max((place for place, each in enumerate(returned) if each.way == "canvas"), default=None)
             before = [*([None] if last is None else []), *map(_score, returned[last:])]
@@ -128,15 +131,30 @@ class Poster:
             if "comment" in changes:
                 changes["comment"]["file_ids"] = files
             try:
+                # With a group's mark, Canvas would put the comment on whichever member it graded first.
+                if self._grades_groups and "submission" in changes and "comment" in changes:
+                    comment = changes.pop("comment")
+                    self.canvas.change(self.theirs, post.user, changes)
+                    changes = {"comment": comment}
                 self.canvas.change(self.theirs, post.user, changes)
                 return
             except Interrupted:
                 if tried == TRIES:
                     raise
 
-    def _without_uneven_groups(self, posts: list[Post]) -> list[Post]:
+    def has_a_score(self, student: str) -> bool:
+        """Whether Canvas had a mark or an excuse for them when this command began."""
+        number = self.session.facts.canvas_number(student)
+        submission = self.submissions.get(int(number)) if number.isdecimal() else None
+        return submission is not None and _score_in(submission) is not None
+
+    @property
+    def _grades_groups(self) -> bool:
         """Unless it is set to grade them one by one, Canvas gives a member's mark to their whole group."""
-        if not self.theirs.group_category_id or self.theirs.grade_group_students_individually:
+        return bool(self.theirs.group_category_id) and not self.theirs.grade_group_students_individually
+
+    def _without_uneven_groups(self, posts: list[Post]) -> list[Post]:
+        if not self._grades_groups:
             return posts
         groups, by_user = self.canvas.groups(self.theirs), {post.user: post for post in posts}
         scores = defaultdict[str | None, set[Score]](set)
@@ -181,6 +199,7 @@ def post_marks(course: Course, name: str, partial: bool = False, overwrite: bool
                     break
                 if is_worth_recording(session.facts, post.fact):
                     session.record.add(post.fact)
+                note_excuse_in_lms(session.record, name, f"{CANVAS_USER}{post.user}", post.score == EXCUSED)
     if isinstance(failure, KeyboardInterrupt):
         raise failure
     lines.insert(0, f"Posted {counted(len(lines), 'mark')} to {poster.theirs.name} in Canvas.")
@@ -189,6 +208,8 @@ def post_marks(course: Course, name: str, partial: bool = False, overwrite: bool
         late = {post.fact.student for post in posts if poster.submissions[post.user].late}
         lines += naming("course.toml has no late penalty, so Canvas takes off its own for", late)
     lines += about_the_rest(name, outcomes, is_returned=True, partial=partial)
+    gone = set(filter(poster.has_a_score, gone_since_sent(session.facts, name, outcomes)))
+    lines += naming("Clear these in Canvas, which has a mark or an excuse that they no longer have", gone)
     lines += [f"Stopped before the end: {failure}"] if failure else []
     return printable("\n".join(lines)), not (
         failure or poster.left_out or is_anyone_withheld(outcomes, partial)
@@ -212,10 +233,11 @@ def _score(fact: Returned) -> Score:
 
 
 def _score_in(submission: Submission) -> Score:
-    """As it was entered. What Canvas gives missing work by itself is nobody's mark."""
+    """As it was entered. What Canvas gave missing work by itself is nobody's mark, even once work comes."""
     if submission.excused:
         return EXCUSED
-    if submission.entered_score is None or (submission.missing and submission.grader_id is None):
+    was_missing = submission.missing or submission.grade_matches_current_submission is False
+    if submission.entered_score is None or (was_missing and submission.grader_id is None):
         return None
     return round(submission.entered_score, 2)
 

@@ -32,7 +32,7 @@ def convert(old: OldCourse, record: Record) -> int:
     teams = {each["id"]: each.pop("team") for each in roster}
     for details in roster:
         record.add(Enrolled(student=Student(**details)))
-    form_teams(record, teams)
+    form_teams(record.facts, teams)
     for name, *details in old.students:
         if name not in teams:
             record.add(Enrolled(student=Student(name, *(each or "" for each in details)), from_roster=False))

@@ -14,8 +14,7 @@ from autograder.marks.rules import outcomes
 from autograder.notebooks.released import released_notebooks
 from autograder.record.facts import KINDS, Held
 from autograder.record.store import Record, connected
-from autograder.reports.views import gradebook
-from autograder.reports.views.gradebook_edits import last_written, seen_in
+from autograder.reports.views.gradebook_edits import totals_shown
 
 MIGRATION = "the migration from format 2"
 
@@ -42,7 +41,7 @@ def copy_record(course: Course, file: Path) -> tuple[Record, int, list[str]]:
             cut_off += [f"{party} in {name}" for party in add_conclusions_on_times(record, assignment)]
             found = outcomes(record.facts, assignment, ResultCache(course, name).get)
             add_what_markers_saw(record, found)
-            before = _last_shown(course, name)
+            before = totals_shown(course.gradebook, name)
             for outcome in [
                 each
                 for each in found
@@ -64,7 +63,7 @@ def add_what_markers_saw(record: Record, found: list[PartyOutcome]) -> None:
         assert outcome.history
         marks = marks_of(record.facts, outcome.history)
         for notebook, version in zip(outcome.notebooks, outcome.versions, strict=True):
-            for cell in [each for each in notebook.cells if not each.needs_review]:
+            for cell in [each for each in notebook.cells if notebook.result and not each.needs_review]:
                 last = {
                     each.field: each
                     for each in marks.get((notebook.name, cell.cell), [])
@@ -77,22 +76,3 @@ def add_what_markers_saw(record: Record, found: list[PartyOutcome]) -> None:
                 ]
     for fact in facts:
         record.add(fact)
-
-
-def _last_shown(course: Course, assignment: str) -> dict[str, float]:
-    """By party, the marks that the release last wrote into the gradebook."""
-    if not course.gradebook.exists():
-        return {}
-    totals: dict[str, float] = {}
-    with gradebook.connected(course.gradebook, writing=False) as book:
-        penalties = dict(book.run("SELECT id, late_submission_penalty FROM submitted_notebook"))
-        for row_id, row in last_written(book).items():
-            if row.assignment == assignment and row_id in penalties:
-                automatic = {name: each.automatic for name, each in seen_in(book, row_id).items()}
-                points = [
-                    ((automatic.get(name) if cell.points is None else cell.points) or 0)
-                    + (cell.extra_credit or 0)
-                    for name, cell in row.cells.items()
-                ]
-                totals[row.party] = totals.get(row.party, 0) + sum(points) - (penalties[row_id] or 0)
-    return {party: round(total, 2) for party, total in totals.items()}

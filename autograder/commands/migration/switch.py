@@ -17,7 +17,6 @@ from autograder.course.words import some
 from autograder.record.store import FORMAT, Record, format_of
 from autograder.reports.views import gradebook, gradebook_names
 from autograder.reports.views.folders import replacing
-from autograder.reports.views.gradebook_marks import EPOCH, as_stored
 
 # These files in the record's folder say what is still to be done.
 OLD_STORES_REMAIN, OLD_VIEWS_REMAIN = "old-stores-remain", "old-views-remain"
@@ -124,16 +123,8 @@ def _adopt_gradebook(course: Course, record: Record) -> None:
         book.note_record(record)
         for name in course.assignments():
             book.note("refreshed", name, len(record.facts))
-        for name, terms in course.settings.assignments.items():
-            # The kit wrote those of course.toml. Any other was granted in nbgrader, and is taken as an edit.
-            ours = [as_stored(EPOCH + (time - terms.due)) for time in terms.extensions.values() if terms.due]
-            query = (
-                "SELECT student_id, extension FROM submitted_assignment JOIN "
-                "assignment a ON a.id = assignment_id WHERE name = ?"
-            )
-            book.note(
-                "extensions", name, {party: each for party, each in book.run(query, name) if each in ours}
-            )
+        # The earlier release took no extension from nbgrader, so those that are there now are not edits.
+        gradebook_names.take_extensions(book)
 
 
 def _remove_old_stores(course: Course) -> None:

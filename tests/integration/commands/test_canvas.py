@@ -1,14 +1,15 @@
 """A term straight from Canvas, against a stand-in on loopback."""
 
 import random
+import re
 from contextlib import closing
 
 import pytest
 
 from autograder.lms import patient_http
 from canvas_stand_in import TOKEN, StandIn
-from classroom import replaced
-from small_course import SETTINGS, work
+from classroom import gradebook_of, replaced
+from small_course import ROSTER, SETTINGS, work
 from writing import as_bytes
 
 ON_TIME, LATE, TOO_LATE = (f"2027-06-0{day}T11:00:00Z" for day in (1, 2, 5))
@@ -167,6 +168,113 @@ def test_groups_become_teams_and_no_member_gets_anothers_mark(teacher, canvas):
         canvas.scores() == {501: 7, 502: 10, 503: 6, 504: 6, 505: "EX"}
         and b"Absent" not in canvas.pages(502)[0]
     )
+
+
+def test_each_member_of_a_group_gets_their_own_page(teacher, canvas):
+    connect(teacher, canvas, "teams = true\n")
+    canvas.groups = {"Red": [501, 502]}
+    teacher.run("roster", teacher.file(ROSTER.replace("s1,", "x1,")))  # so that 502 is posted first
+    canvas.users[501]["sis_user_id"] = "x1"
+    canvas.submit(501, ON_TIME, notebook(8))
+    teacher.run("roster", "--canvas")
+    teacher.run("collect", "hw", "--canvas")
+    teacher.run(*EXPORT, "--partial")
+    assert [len(canvas.pages(each)) for each in (501, 502)] == [1, 1]
+
+
+def test_work_is_not_collected_under_teams_that_are_not_canvas_groups(teacher, canvas):
+    connect(teacher, canvas, "teams = true\n")
+    teacher.run("roster", teacher.file("id,team\ns1,Red\ns2,Red\ns3,Red\ns4,Red"))
+    canvas.groups = {"Red": [501, 502], "Blue": [503, 504]}
+    canvas.submit(501, ON_TIME, notebook(8))
+    assert "not the teams of s1, s2" in teacher.run("collect", "hw", "--canvas") and not teacher.marks()
+    teacher.run("roster", "--canvas", "--assignment", "hw")
+    teacher.run("collect", "hw", "--canvas")
+    assert teacher.marks() == {"s1": 8, "s2": 8}
+
+
+def test_groups_that_change_in_canvas_move_no_mark_unasked(teacher, canvas):
+    connect(teacher, canvas, "teams = true\n")
+    canvas.groups = {"Red": [501, 502], "Blue": [503, 504]}
+    canvas.submit(503, ON_TIME, notebook(0))
+    canvas.submit(501, LATE, notebook(8))
+    teacher.run("roster", "--canvas")
+    teacher.run("collect", "hw", "--canvas")
+    before = teacher.marks()
+    canvas.groups = {"Red": [501], "Blue": [502, 503, 504]}
+    assert "add --assignment hw" in teacher.run("roster", "--canvas") and teacher.marks() == before
+    teacher.run("roster", "--canvas", "--assignment", "hw")
+    assert "was sent in one group with s1" in teacher.cause("s3")
+    teacher.run(*re.findall("`pegboard (withdraw .*?)`", teacher.cause("s3"))[0].split())
+    assert teacher.marks() == {"s1": 7.2, "s2": 0, "s3": 0, "s4": 0}
+
+
+def test_a_groups_attempt_is_withdrawn_with_every_members_copy(teacher, canvas):
+    connect(teacher, canvas, "teams = true\n")
+    canvas.groups = {"Red": [501, 502]}
+    canvas.submit(501, ON_TIME, notebook(8))
+    canvas.submit(501, LATE, notebook(0))
+    teacher.run("roster", "--canvas")
+    teacher.run("collect", "hw", "--canvas")
+    teacher.run("withdraw", "hw", "Red")
+    assert teacher.marks() == {"s1": 8, "s2": 8}
+    teacher.run("withdraw", "hw", "Red", "--undo")
+    assert teacher.marks() == {"s1": 0, "s2": 0}
+
+
+def test_what_canvas_says_of_a_student_follows_a_mended_roster(teacher, canvas):
+    teacher.run("roster", teacher.file(ROSTER.replace("501", "X").replace("502", "501").replace("X", "502")))
+    for number in 501, 505:
+        canvas.submit(number, LATE, notebook(8))
+        canvas.submissions[number]["cached_due_date"] = "2027-06-02T12:00:00Z"
+    canvas.submissions[502]["excused"] = True
+    teacher.run("collect", "hw", "--canvas")
+    teacher.run("roster", "--canvas")
+    assert teacher.marks() == {"s1": 8, "s2": "excused", "s5": 8}
+    assert "12:00:00 UTC by the extension for s1 in Canvas" in teacher.run("status", "hw", "--student", "s1")
+
+
+def test_canvas_takes_away_no_time_that_was_given_here(teacher, canvas):
+    connect(teacher, canvas, "sections = { B = 2027-06-02T12:00:00 }\n")
+    for number in 501, 505:
+        canvas.submit(number, LATE, notebook(8))
+    canvas.submissions[505]["cached_due_date"] = "2027-06-01T18:00:00Z"
+    teacher.run("roster", "--canvas")
+    assert "which is the one that counts, for: s5" in teacher.run("collect", "hw", "--canvas")
+    with gradebook_of(teacher.course) as book:
+        book.grant_extension("hw", "s1", days=1)
+    teacher.run("collect", "hw", "--canvas")
+    assert teacher.marks() == {"s1": 8, "s5": 8}
+
+
+def test_an_excuse_that_was_posted_and_then_lifted_does_not_come_back(teacher, canvas):
+    marked(teacher, canvas)
+    for student in "s1", "s3":
+        teacher.run("excuse", "hw", student)
+    teacher.run(*EXPORT)
+    for student in "s1", "s3":
+        teacher.run("excuse", "hw", student, "--undo")
+    teacher.run("collect", "hw", "--canvas")
+    assert teacher.marks() == {"s1": 10, "s2": 10}
+    assert "no longer have: s3" in teacher.run(*EXPORT) and canvas.scores() == {501: 10, 502: 10, 503: "EX"}
+    canvas.submissions[503]["excused"] = False
+    assert "no longer have" not in teacher.run(*EXPORT)
+
+
+def test_a_post_that_was_undone_here_is_not_taken_for_someones_change(teacher, canvas):
+    marked(teacher, canvas)
+    teacher.run(*EXPORT)
+    teacher.run("undo")
+    teacher.mark("s1,why,1")
+    teacher.run(*EXPORT)
+    assert canvas.scores() == {501: 9, 502: 10}
+
+
+def test_the_zero_that_canvas_gave_before_late_work_came_is_nobodys_mark(teacher, canvas):
+    marked(teacher, canvas)
+    canvas.submissions[501] |= {"entered_score": 0.0, "grade_matches_current_submission": False}
+    teacher.run(*EXPORT)
+    assert canvas.scores() == {501: 10, 502: 10}
 
 
 @pytest.mark.parametrize(

@@ -19,6 +19,7 @@ from autograder.course import Course, UserError
 from autograder.reports.moves import untold_moves
 from classroom import ROOT, gradebook_of, mark_by_hand, outcomes_of, standing, write_files
 from downloads import SETTINGS, counting, with_settings
+from small_course import Teacher
 
 HELD = "student-05", "student-06"  # their team was marked on the hand-in that no longer counted
 
@@ -102,6 +103,27 @@ def test_a_mark_of_format_2_that_would_differ_is_held(format_2):
     path = format_2.root / "course/course.toml"
     path.write_text(path.read_text().replace("late_penalty = 10", "late_penalty = 20"))
     assert "the gradebook had 8.55 before the upgrade" in outcomes_of(format_2, "hw")["student-02"].cause
+
+
+def test_an_extension_that_was_taken_out_before_the_upgrade_does_not_come_back(format_2):
+    path = format_2.root / "course/course.toml"
+    path.write_text(path.read_text().replace(', "student-10" = 2026-10-02T12:00:00', ""))
+    assert "and this would be 7.2" in outcomes_of(format_2, "hw")["student-10"].cause
+
+
+def test_a_mark_by_hand_on_work_with_no_result_is_not_held_when_that_is_graded(format_2):
+    shutil.rmtree(format_2.state / "results/project")
+    teacher = Teacher(format_2.root)
+    teacher.run("grade", "project")
+    assert teacher.marks("project")["student-03"] == 9
+
+
+def test_work_that_the_release_gave_to_the_wrong_student_moves_when_it_is_collected_again(format_2):
+    teacher = Teacher(format_2.root)
+    sent = (format_2.folder("submitted", "student-15", "hw") / "hw.ipynb").read_bytes()
+    teacher.run("roster", teacher.file("id,lms_id\nstudent-15,516\nstudent-16,515"))
+    teacher.run("collect", "hw", teacher.download({"number15student_LATE_515_9004_hw.ipynb": sent}))
+    assert "student-16" in teacher.marks() and "student-15" not in teacher.marks()
 
 
 @pytest.mark.parametrize("step", ["_back_up", "_adopt_gradebook", "renew_gitignore", "finish"])

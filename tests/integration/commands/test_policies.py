@@ -42,6 +42,22 @@ def test_a_section_has_its_own_due_time_and_its_column(teacher):
     teacher.run("roster", teacher.file("id,Section\ns1,B\ns2,A"))
     teacher.send("s2", 8, day=2)
     assert [(row["hw"], row["section"]) for row in teacher.exported()[1][:2]] == [("8", "B"), ("7.2", "A")]
+    assert "Due 2027-06-02 12:00:00 UTC for section B" in teacher.run("status", "hw", "--student", "s1")
+    assert "nobody whose section is B" in teacher.run("roster", teacher.file("id,Section\ns1,Lab B"))
+
+
+def test_no_slip_day_is_spent_on_an_untouched_notebook(teacher):
+    teacher.set(SETTINGS.replace("[assignments", "slip_days = 2\n[assignments"))
+    untouched = (teacher.root / "assignments/hw/hw.ipynb").read_bytes()
+    teacher.take({"s1/hw.ipynb": untouched, "s1/timestamp.txt": "2027-06-02 11:00"})
+    assert "2 slip days left" in teacher.run("status", "hw", "--student", "s1")
+
+
+def test_canvas_gets_no_page_for_a_group_whose_pages_differ(red):
+    red.take({"red_501_9001_hw.ipynb": 8})
+    red.run("adjust", "hw", "s1", "--points=-3", "--why", "Absent")
+    red.exported("--feedback", "pages.zip")
+    assert ZipFile(red.root / "pages.zip").namelist() == ["s1/hw.html", "s2/hw.html"]
 
 
 def test_an_lms_is_told_of_an_excuse_in_its_own_way_or_not_at_all(red):
@@ -112,3 +128,7 @@ def test_an_oral_needs_no_lesson_and_no_hand_in(teacher):
     teacher.run("confirm", "oral", "s2")
     teacher.mark("s1,9,", **options)
     assert teacher.marks("oral") == {"s1": 9, "s2": 0}
+    teacher.mark("s1,10,", **options, name="appeal.csv")
+    teacher.run("roster", teacher.file(ROSTER.replace("s1,", "x9,")))
+    assert "the later change to it stands" in teacher.mark("s1,9,", **options)
+    assert "hw, hw2, oral" in teacher.run("status", "orals")

@@ -132,6 +132,20 @@ def test_last_nights_gradebook_takes_no_mark_back(teacher, was_recorded):
     assert teacher.marks() == {"s1": 9}
 
 
+@pytest.mark.parametrize("command", ["log", "undo"])
+def test_any_command_brings_a_restored_gradebook_up_to_date(teacher, command):
+    teacher.send("s1", 8)
+    teacher.mark("s1,why,1")
+    last_night = teacher.course.gradebook.read_bytes()
+    teacher.mark("s1,why,2")
+    teacher.run("excuse", "hw2", "s4")
+    teacher.course.gradebook.write_bytes(last_night)
+    teacher.in_formgrader("s1", 0)
+    assert "The newer 2.0 stands" in teacher.run(command)
+    with gradebook_of(teacher.course) as book:
+        assert book.find_grade("why", "hw", "hw", "s1").manual_score == 2
+
+
 def test_a_page_that_shows_an_older_mark_or_comment_has_nothing_to_save_to(teacher):
     def rows():
         teacher.run("status")
@@ -186,6 +200,54 @@ def test_new_teams_for_a_second_project_leave_the_first_ones_marks(teacher):
     assert (teacher.marks(), teacher.marks("hw2")) == (before, {"s1": 4, "s3": 4})
 
 
+def test_a_new_team_with_an_old_name_does_not_get_the_old_members(teacher):
+    teacher.set(TWO_PROJECTS)
+    teacher.run("roster", teacher.file("id,team\ns1,Red\ns2,Red"))
+    printed = teacher.run("roster", teacher.file("id,team\ns3,Red\ns4,Red"), "--assignment", "hw2")
+    assert "Red also has s1, s2 from before" in printed and teacher.code == 1
+
+
+def test_a_team_that_has_lost_a_member_can_be_renamed(teacher):
+    teacher.set(SETTINGS + "teams = true\n")
+    teacher.run("roster", teacher.file("id,team\ns1,Red\ns2,Red\ns3,Red"))
+    teacher.take({"Red/hw.ipynb": 8}, "--on-time")
+    teacher.run("drop", "s3")
+    assert "Red is now called Ruby" in teacher.run("roster", teacher.file("id,team\ns1,Ruby\ns2,Ruby"))
+    assert teacher.marks() == {"s1": 8, "s2": 8}
+
+
+def test_what_was_decided_before_the_first_roster_follows_the_student(teacher):
+    teacher.run("undo")
+    teacher.take({"a_501_9001_hw.ipynb": 8, "b_502_9002_hw.ipynb": 8, "c_503_9003_hw.ipynb": 8})
+    teacher.run("adjust", "hw", "501", "--points=-1", "--why", "A reason")
+    teacher.run("excuse", "hw", "502")
+    teacher.run("export", "--format", "canvas", "--partial", "--out", "out.csv")
+    teacher.run("roster", teacher.file(ROSTER))
+    teacher.run("adjust", "hw", "s3", "--points=-1", "--why", "A reason")
+    assert teacher.marks() == {"s1": 7, "s2": "excused", "s3": HELD}
+
+
+def test_an_lms_hears_of_a_mark_whose_export_was_undone_with_it(teacher):
+    options = "--format", "moodle", "--changed"
+    teacher.send("s1", 8)
+    for points in 1, 2:
+        teacher.mark(f"s1,why,{points}")
+        teacher.exported(*options)
+    teacher.run("undo")
+    teacher.run("undo")
+    assert [row["hw"] for row in teacher.exported(*options)[1]] == ["9"]
+    printed, rows = teacher.exported(*options)
+    assert "no file is written" in printed and [row["hw"] for row in rows] == ["9"]
+
+
+def test_an_export_names_a_mark_that_the_lms_has_and_that_is_gone(teacher):
+    teacher.take({"s1/hw.ipynb": 8, "s2/hw.ipynb": 8}, "--on-time")
+    teacher.exported("--format", "moodle", "--partial")
+    teacher.run("withdraw", "hw", "s1")
+    teacher.run("confirm", "hw", "s1")
+    assert "that they no longer have: s1" in teacher.exported("--format", "moodle", "--partial")[0]
+
+
 def test_a_student_whose_id_changes_is_still_one_student(teacher):
     teacher.set(SETTINGS + "extensions = { s1 = 2027-06-02T12:00:00 }")
     teacher.send("s1", 8, day=2)
@@ -207,6 +269,24 @@ def test_an_older_backup_that_is_copied_over_the_state_stops_the_kit(teacher, tm
     assert "pegboard recover" in teacher.run("status") and teacher.code == 1
     teacher.run("recover")
     assert teacher.marks() == {"s1": 4}
+
+
+def test_recover_names_the_marks_that_a_restored_record_moves(teacher):
+    teacher.send("s1", 4)
+    backup = (teacher.course.record / "facts.db").read_bytes()
+    teacher.send("s1", 8, day=2)
+    (teacher.course.record / "facts.db").write_bytes(backup)
+    assert "hw  s1  7.2 -> 4" in teacher.run("recover")
+
+
+def test_recover_brings_back_an_oral_that_was_marked_in_another_copy(teacher, tmp_path):
+    teacher.set(SETTINGS + "[assignments.oral]\npoints = 5\n")
+    other = Teacher(shutil.copytree(teacher.root, tmp_path / "other/course"))
+    other.mark("s2,4", assignment="oral", heading="id,points")
+    shutil.copyfile(other.course.record / "facts.db", teacher.course.record / "facts (conflicted copy).db")
+    [table] = re.findall(r"import-marks oral '(.*)'", teacher.run("recover"))
+    teacher.run("import-marks", "oral", table)
+    assert teacher.marks("oral") == {"s2": 4}
 
 
 @pytest.mark.parametrize("name", ["facts.db", "facts (conflicted copy 2027-06-05).db"])

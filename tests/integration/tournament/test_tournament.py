@@ -464,3 +464,15 @@ def test_a_final_that_the_release_stored_is_shown_on_the_stage_and_follows_a_pen
     dry_run.set_penalty("Indigo", 1)
     marks = outcomes_of(course, "06-project")
     assert (marks["student-01"].points, marks["student-03"].points) == (10, 6.5)
+
+
+def test_a_student_whose_id_changes_after_the_final_keeps_their_result(new_course, tmp_path):
+    course, roster = new_course(FIXED_ONLY), "id,email,lms_id\nold,a@example.org,501\n"
+    import_roster(course, write_files(tmp_path, {"r.csv": roster}) / "r.csv")
+    hand_in(course, "old", project(player()), "06-project")
+    final = Event("final", course=course)
+    final.play()
+    final.reveal()
+    final.write_marks()
+    import_roster(course, write_files(tmp_path, {"r.csv": roster.replace("old", "new")}) / "r.csv")
+    assert "out of date" not in final.notes() and "new 10" in final.write_marks()

@@ -80,7 +80,7 @@ def marking(tmp_path):
     ],
 )
 def test_a_table_is_read_however_it_was_saved(sheet, content):
-    assert sheet(content).rows == [SheetRow(2, "007", "style", 7.5, 'Très bien; =1+1, "so"')]
+    assert sheet(content).rows == [SheetRow(2, "007", "style", 7.5, 'Très bien; =1+1, "so"', "marks")]
 
 
 def test_a_workbook_is_read_too(tmp_path):
@@ -89,8 +89,8 @@ def test_a_workbook_is_read_too(tmp_path):
         book.active.append(row)
     book.save(tmp_path / "marks.xlsx")
     assert read_sheet(tmp_path / "marks.xlsx").rows == [
-        SheetRow(2, "12", "style", 0.3, "One\nTwo"),
-        SheetRow(3, "13", "style", 7, "5"),
+        SheetRow(2, "12", "style", 0.3, "One\nTwo", "marks"),
+        SheetRow(3, "13", "style", 7, "5", "marks"),
     ]
 
 
@@ -105,7 +105,10 @@ def test_a_formula_gives_its_saved_result_or_else_its_text(sheet):
             text = re.sub(r"(<f>3\+4</f>)<v ?(/>|></v>)", r"\1<v>7</v>", before.read(name).decode())
             after.writestr(name, text.replace('<c r="D2">', '<c r="D2" t="str">'))
     found = sheet(calculated.getvalue(), "marks.xlsx")
-    assert found.rows == [SheetRow(2, "a", "style", 7), SheetRow(3, "b", "style", 7, "=1+1")]
+    assert found.rows == [
+        SheetRow(2, "a", "style", 7, "", "marks"),
+        SheetRow(3, "b", "style", 7, "=1+1", "marks"),
+    ]
     assert "'=4+4', which is not a number" in found.unreadable[4]
 
 

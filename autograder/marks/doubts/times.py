@@ -1,97 +1,13 @@
-"""Where the facts don't say which work counts, or how late it is. Each doubt comes with its cure."""
+"""Doubts about how late the work is."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import datetime
 
-from autograder.marks.handins import HandIn, order_is_known
+from autograder.marks.doubts.doubt import Doubt, called, command
+from autograder.marks.handins import HandIn
 from autograder.marks.history import History, is_past_cutoff
-from autograder.marks.placing import placement
-from autograder.record.facts import Confirmed, Drafted, Extended, Fact
+from autograder.marks.lateness import extensions_of
+from autograder.record.facts import Confirmed, Extended
 from autograder.record.index import Facts
-
-
-@dataclass(frozen=True)
-class Doubt:
-    """One reason why a party needs attention."""
-
-    problem: str
-    cure: str
-    confirmation: tuple[Fact, ...] = ()  # what `pegboard confirm` adds, if that settles it
-    one_by_one: bool = False  # it takes a look at the party's case, so `confirm --all` leaves it
-
-    def __str__(self) -> str:
-        return f"{self.problem}. {self.cure}"
-
-
-def command(name: str, history: History, handin: int | str | None = None) -> str:
-    """A command for this party, in backticks."""
-    words = [name, history.assignment.name, history.party.id]
-    words += {"retime": ["TIME"], "correct": ["FILE"]}.get(name, [])
-    return f"`pegboard {' '.join(words)}{f' --hand-in {handin}' if handin else ''}`"
-
-
-def doubts_about_handins(facts: Facts, history: History) -> Iterator[Doubt]:
-    """Whose they are, whether they were meant to count, and whether someone has changed them."""
-    assignment, confirm = history.assignment, command("confirm", history)
-    misfits = placement(facts, assignment.name, assignment.has_teams).misfits
-    for handin in [each for each in history.handins if not each.withdrawn]:
-        number, withdraw = handin.number, command("withdraw", history, handin.number)
-        if number in misfits and "the sender's" not in handin.confirmed:
-            yield Doubt(
-                f"{_called(handin)} no longer fits the roster: {misfits[number]}",
-                f"Mend the roster. Or, if it is theirs, run {confirm}, and if not, {withdraw}",
-                (Confirmed(handin=number, claim="the sender's"),),
-                one_by_one=True,
-            )
-        edits = {each: fact.version.notebook for each, fact in handin.corrections.items() if fact.is_edit}
-        edits |= {each: "the time" for each, fact in handin.retimings.items() if fact.is_edit}
-        for edit, what in [item for item in edits.items() if not facts.find(Confirmed, (item[0],))]:
-            yield Doubt(
-                f"someone changed {what} of {_called(handin)} in submitted/",
-                f"Make that a correction with {confirm}, or put it back with "
-                f"{command('withdraw', history, edit)}",
-                (Confirmed(handin=edit, claim="meant"),),
-            )
-    for handin in history.counting:
-        listed, withdraw = facts.latest(Drafted, handin.number), command("withdraw", history, handin.number)
-        if listed and listed.is_draft and "a draft that counts" not in handin.confirmed:
-            yield Doubt(
-                f"the LMS lists {_called(handin)} as a draft that was not submitted",
-                f"Count it with {confirm}, or set it aside with {withdraw}",
-                (Confirmed(handin=handin.number, claim="a draft that counts"),),
-                one_by_one=True,
-            )
-        if handin.received.refusal and not handin.corrections:
-            yield Doubt(
-                f"{_called(handin)} was not taken in: {handin.received.refusal}",
-                f"Bring the files that matter with {command('correct', history)}, or run {withdraw}",
-            )
-
-
-def doubt_about_work(history: History) -> Doubt | None:
-    """Whether it is known which version of each notebook is the last."""
-    for name, (version, handin) in history.counted.items():
-        holders = [each for each in history.eligible if name in each.versions and each.versions[name].work]
-        holders = [each for each in holders if not each.versions[name].untouched]
-        same = (
-            [each for each in holders if each.versions[name].adds_nothing_to(version)] if holders[1:] else []
-        )
-        for rival in holders if same else []:
-            if not rival.versions[name].adds_nothing_to(version) and not order_is_known(rival, same[-1]):
-                return Doubt(
-                    f"{_called(rival)} and {_called(same[-1])} hold different versions of {name}.ipynb, and "
-                    "nothing says which is later",
-                    f"Set one aside with {command('withdraw', history, 'N')}, "
-                    f"or give each its time with {command('retime', history, 'N')}",
-                )
-        if earlier := _first_sending(history, handin):
-            return Doubt(
-                f"{_called(handin)} has no time, and goes back to the files of hand-in {earlier.number}",
-                f"If it came from an old download, run {command('withdraw', history, handin.number)}. "
-                f"If not, run {command('retime', history, handin.number)}",
-            )
-    return None
 
 
 def doubt_about_time(facts: Facts, history: History) -> Doubt | None:
@@ -101,10 +17,10 @@ def doubt_about_time(facts: Facts, history: History) -> Doubt | None:
     for handin in [each for each in history.eligible if not each.time]:
         if handin.place:
             return Doubt(
-                f"the time of {_called(handin)} has no zone", "Set timezone under [course] in course.toml"
+                f"the time of {called(handin)} has no zone", "Set timezone under [course] in course.toml"
             )
         if handin.received.unreadable_time is not None and "on time" not in handin.confirmed:
-            problem = f"the time of {_called(handin)} can't be read: {handin.received.unreadable_time!r}"
+            problem = f"the time of {called(handin)} can't be read: {handin.received.unreadable_time!r}"
             return Doubt(problem, f"Run {command('retime', history, handin.number)}")
     for handin in history.counting:
         if doubt := (_against_the_lms(history, handin) if handin.time else _without_a_time(history, handin)):
@@ -122,7 +38,7 @@ def _against_the_lms(history: History, handin: HandIn) -> Doubt | None:
         and _contradicts_the_flag(history, handin, handin.time)
     ):
         return Doubt(
-            f"the file of times says that {_called(handin)} was on time, but the LMS calls it late",
+            f"the file of times says that {called(handin)} was on time, but the LMS calls it late",
             f"Collect it with a new file of times, or run {command('retime', history, handin.number)}",
         )
     return None
@@ -146,11 +62,11 @@ def _without_a_time(history: History, handin: HandIn) -> Doubt | None:
     retime = command("retime", history, handin.number)
     if received.late:
         sign = "it corrects work that is now another party's" if received.plain else "the LMS calls it late"
-        return Doubt(f"{_called(handin)} has no time, and {sign}", f"Run {retime}")
+        return Doubt(f"{called(handin)} has no time, and {sign}", f"Run {retime}")
     if received.not_late:
         return None
     return Doubt(
-        f"{_called(handin)} has no time, and may have come after it was due",
+        f"{called(handin)} has no time, and may have come after it was due",
         f"Collect it again with --times, or with --on-time if none of it was late. Or run {retime}",
     )
 
@@ -196,13 +112,13 @@ def _unreadable_extension(facts: Facts, history: History) -> Doubt | None:
         is_past_cutoff(each, history.deadline) for each in history.handins
     )
     for student in history.party.members if is_late else ():
-        said = facts.last(Extended, assignment.name, student)
-        if said and said.unreadable and student not in assignment.terms.extensions:
+        unreadable = [each for each in extensions_of(facts, assignment.name, student) if each.unreadable]
+        if unreadable and student not in assignment.terms.extensions:
             return Doubt(
-                f"the LMS says of {student}, in a way that can't be read, {said.unreadable!r}",
+                f"the LMS says of {student}, in a way that can't be read, {unreadable[0].unreadable!r}",
                 "Put that under extensions in course.toml or, if it is no "
                 f"extension, run {command('confirm', history)}",
-                (Extended(assignment=assignment.name, student=student),),
+                (Extended(assignment=assignment.name, student=unreadable[0].student),),
                 one_by_one=True,
             )
     return None
@@ -230,7 +146,7 @@ def _hidden_attempt(history: History) -> Doubt | None:
         else:
             continue
         return Doubt(
-            f"{_called(handin)} came after the cutoff, and {hidden}",
+            f"{called(handin)} came after the cutoff, and {hidden}",
             "Look in the LMS. Collect such an attempt in a folder, with its time, "
             f"and then run {command('confirm', history)}",
             tuple(
@@ -240,18 +156,3 @@ def _hidden_attempt(history: History) -> Doubt | None:
             one_by_one=True,
         )
     return None
-
-
-def _first_sending(history: History, handin: HandIn) -> HandIn | None:
-    """A hand-in with neither a time nor a number may be an earlier one, downloaded again."""
-    if handin.place or handin.received.upload:
-        return None
-    earlier = history.eligible[: history.eligible.index(handin)]
-    same = (handin.sender, handin.received.plain, handin.received.files)
-    return next(
-        (each for each in earlier if (each.sender, each.received.plain, each.received.files) == same), None
-    )
-
-
-def _called(handin: HandIn) -> str:
-    return f"hand-in {handin.number} (from {handin.sender})"
