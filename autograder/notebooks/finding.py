@@ -41,9 +41,8 @@ def look_through(
             readable.append(read_work(path))
         except ValueError as error:
             unclaimed[path] = str(error)
-    for other in [each for each in readable if handed_out.is_another_lesson(each, released)]:
-        readable.remove(other)
-        unclaimed.pop(other.path, None)
+    other_lessons = {each.path for each in readable if handed_out.is_another_lesson(each, released)}
+    readable = [each for each in readable if each.path not in other_lessons]
     for path in unclaimed:
         if path.suffix.lower() not in READABLE:
             unclaimed[path] = f"{path.name} can't be read as a notebook"
@@ -55,7 +54,9 @@ def look_through(
     claimed = {each.path for each in readable if each not in spare} | {
         each.path for found in work.values() for each in found
     }
-    unread = unclaimed.keys() - {each.path for each in readable}
+    if claimed:  # by itself, another lesson's notebook means that the wrong file was sent
+        claimed |= other_lessons
+    unread = unclaimed.keys() - {each.path for each in readable} - other_lessons
     damaged = any(path.suffix.lower() in (".ipynb", ".zip") for path in unread)
     return Contents(work, {path: why for path, why in unclaimed.items() if path not in claimed}, damaged)
 

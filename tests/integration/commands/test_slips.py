@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 
 from autograder.record import store
-from classroom import gradebook_of, notebook, outcomes_of, solved, write_files
+from classroom import gradebook_of, outcomes_of, solved, write_files
 from small_course import DEADLINE, ROSTER, SETTINGS, Teacher, work
 
 HELD = "needs attention"
@@ -71,9 +71,7 @@ def test_mending_the_time_zone_mends_a_time_that_was_given(teacher, how):
 
 
 def test_what_the_kit_handed_out_is_nobodys_work(enrolled, tmp_path):
-    own = write_files(
-        tmp_path / "own", {"002/baselines.ipynb": notebook("02-baselines/baselines", "assignments")}
-    )
+    own = write_files(tmp_path / "own", {"002/baselines.ipynb": solved("02-baselines/baselines")})
     handout = shutil.copytree(enrolled.root / "assignments/03-search", tmp_path / "other/002")
     write_files(handout, {"search.ipynb": solved("03-search/search")})
     teacher = Teacher(enrolled.root)
