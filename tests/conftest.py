@@ -2,7 +2,6 @@ import os
 import shutil
 import signal
 from datetime import UTC, datetime
-from functools import cache
 from unittest.mock import patch
 
 import pytest
@@ -32,16 +31,7 @@ def after_the_cutoff(monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def quick_gradebooks():
-    """For each new gradebook, nbgrader asks another process for a version number, which takes seconds."""
-    from nbgrader import api
-
-    with patch.object(api, "get_alembic_version", cache(api.get_alembic_version)):
-        yield
-
-
-@pytest.fixture(scope="session")
-def new_course(tmp_path_factory, quick_gradebooks):
+def new_course(tmp_path_factory):
     """Makes a course as `pegboard init` does, with a fixed seed and a short wait for hangs."""
     model = setting_up.new_course(tmp_path_factory.mktemp("model"), "[grading]\ncpu = 2\n")
     (model.state / "seed").write_text(os.environ.get("PEGBOARD_TEST_SEED", "a seed for the tests"))

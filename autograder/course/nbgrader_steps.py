@@ -4,8 +4,11 @@ import copy
 import io
 import logging
 import warnings
+from pathlib import Path
 
+from alembic.script import ScriptDirectory
 from nbconvert.exporters import NotebookExporter
+from nbgrader import api, dbutil
 from nbgrader.converters import NbGraderException
 from nbgrader.coursedir import CourseDirectory
 from sqlalchemy.exc import SAWarning
@@ -13,6 +16,13 @@ from traitlets.config.loader import Config, PyFileConfigLoader
 
 from autograder.course.errors import UserError
 from autograder.course.paths import Course, configuration_files
+
+# For each new gradebook, nbgrader would start another process to ask for this, which takes a second.
+api.get_alembic_version = lambda: str(ScriptDirectory(dbutil.ALEMBIC_DIR).get_current_head())
+
+
+def create_gradebook(path: Path, course_id: str) -> None:
+    api.Gradebook(f"sqlite:///{path}", course_id).close()
 
 
 def configuration(course: Course, **directory: str) -> Config:

@@ -11,6 +11,7 @@ from autograder.course import UserError
 # The kit needs these, but neither grading nor an answer does. NumPy, Matplotlib and their like stay,
 # because an answer that imports them gets its mark on the instructor's machine.
 LEFT_OUT = {
+    "alembic",
     "babel",
     "canvasapi",
     "chardet",

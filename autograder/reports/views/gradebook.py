@@ -75,10 +75,10 @@ def check_whole(book: Gradebook) -> None:
 
 
 def create(course: Course, record: Record) -> None:
-    from nbgrader import api  # slow to load
+    from autograder.course.nbgrader_steps import create_gradebook  # slow to load
 
     draft = course.scratch / "gradebook.db"
-    api.Gradebook(f"sqlite:///{draft}", course.settings.course.id).close()
+    create_gradebook(draft, course.settings.course.id)
     with connected(draft) as book:
         book.run(OUR_TABLE)
         book.note_record(record)

@@ -54,7 +54,7 @@ def tarred(name, content):
 
 
 @pytest.fixture(scope="module")
-def course(tmp_path_factory, quick_gradebooks):
+def course(tmp_path_factory):
     files = {"hw.ipynb": MASTER, ".~hw.ipynb": MASTER, ".git/objects/ab": SOLVED, "plot.png": "secret"}
     files |= {"helpers.py": "import yaml", "run.sh": "#!/bin/sh\n", "data.zip": zipped({"a.csv": "1,2"})}
     files = {f"source/hw/{name}": content for name, content in files.items()}

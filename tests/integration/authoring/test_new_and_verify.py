@@ -18,8 +18,6 @@ from autograder.course import Course, UserError
 from classroom import ROOT, code_cell, replaced
 from small_lessons import graded, lesson
 
-pytestmark = pytest.mark.usefixtures("quick_gradebooks")
-
 
 def edit(path, edits):
     path.write_text(replaced(path.read_text("utf-8"), edits), encoding="utf-8")
@@ -67,7 +65,7 @@ def test_the_manuals_first_assignment(tmp_path, monkeypatch, capsys):
 
 
 @pytest.fixture(scope="module")
-def started(tmp_path_factory, quick_gradebooks):
+def started(tmp_path_factory):
     """A course with a new assignment of each kind, named after the kind."""
     course = new_course(tmp_path_factory.mktemp("started"), only=[])
     for kind in "hidden", "pytest", "cells":

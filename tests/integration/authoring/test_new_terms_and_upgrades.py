@@ -14,8 +14,6 @@ from classroom import ROOT, code_cell, replaced, standing, write_files
 from pegboard.given import sealed
 from small_lessons import answer, lesson, text
 
-pytestmark = pytest.mark.usefixtures("quick_gradebooks")
-
 EARLIER, LATER = "source/02-baselines/baselines.ipynb", "source/03-search/search.ipynb"
 
 

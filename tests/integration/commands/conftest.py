@@ -40,7 +40,7 @@ def take_in(enrolled, tmp_path):
 
 
 @pytest.fixture
-def teacher(tmp_path_factory, quick_gradebooks, after_the_cutoff):
+def teacher(tmp_path_factory, after_the_cutoff):
     return new_teacher(tmp_path_factory)
 
 

@@ -68,7 +68,7 @@ def all_marks(path):
 
 
 @pytest.fixture
-def format_2(tmp_path, quick_gradebooks, after_the_cutoff):
+def format_2(tmp_path, after_the_cutoff):
     shutil.unpack_archive(ROOT / "tests/released/format-2-marks.zip", tmp_path / "course")
     return Course(tmp_path / "course")
 

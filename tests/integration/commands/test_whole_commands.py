@@ -226,7 +226,7 @@ class Term(RuleBasedStateMachine):
             assert self.look()[name].mark in (None, outcome.mark)
 
 
-def test_whole_commands(tmp_path_factory, quick_gradebooks, after_the_cutoff):
+def test_whole_commands(tmp_path_factory, after_the_cutoff):
     """For a longer search, set PEGBOARD_EXAMPLES."""
     examples = int(os.environ.get("PEGBOARD_EXAMPLES", 5))
     quick = settings(

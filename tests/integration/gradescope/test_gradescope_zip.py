@@ -107,7 +107,7 @@ def project_zip(kit_course):
 
 
 @pytest.fixture(scope="module")
-def teachers_course(tmp_path_factory, quick_gradebooks):
+def teachers_course(tmp_path_factory):
     """One ordinary nbgrader assignment, and one that is graded by a pytest file."""
     files = {
         "source/ordinary/quiz.ipynb": lesson(

@@ -35,7 +35,7 @@ def again_graders(**names):
 
 
 @pytest.fixture(scope="module")
-def course(tmp_path_factory, quick_gradebooks):
+def course(tmp_path_factory):
     plain = {name: name for name in ("double", "six", "twelve")}
     tests = {cell: points_cell(cell, 1, f"assert {check.format(**plain)}") for cell, check in CHECKS.items()}
     again = lesson(

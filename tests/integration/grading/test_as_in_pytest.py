@@ -134,7 +134,7 @@ def load_tests(loader, tests, pattern):
 
 
 @pytest.fixture(scope="module")
-def course(tmp_path_factory, quick_gradebooks):
+def course(tmp_path_factory):
     book = lesson(answer("f", MODEL), points_cell("all", 10))
     files = {
         f"source/{name}.ipynb": book

@@ -104,7 +104,6 @@ def test_installed_as_a_wheel(bubblewrap, tmp_path):
                 (packages / path.name).symlink_to(path)
     (tmp_path / "env/share").symlink_to(Path(sys.prefix, "share"))
     root = tmp_path / "course"
-    shutil.copy(Path(sys.executable).with_name("alembic"), python.parent)
     not_activated = os.environ | {"PATH": os.defpath}
     succeed(python.with_name("pegboard"), "init", root, env=not_activated)
     assert root.stat().st_mode & 0o077 == 0, "other accounts can't read the answers"

@@ -120,7 +120,7 @@ def part_sizes(guess, candidates, reply_to=score):
 
 
 @pytest.fixture(scope="module")
-def course(tmp_path_factory, quick_gradebooks):
+def course(tmp_path_factory):
     files = {
         "source/cells/work.ipynb": lesson(answer("work", RIGHT), points_cell("all", 2, CELL)),
         "source/file/work.ipynb": lesson(answer("work", RIGHT), points_cell("all", 2)),

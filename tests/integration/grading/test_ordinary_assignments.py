@@ -140,7 +140,7 @@ def test_a_changed_or_skipped_test_earns_nothing(course):
     assert result.blank == ["double", "eight"]
 
 
-def test_another_kernel_runs_confined(tmp_path, monkeypatch, quick_gradebooks):
+def test_another_kernel_runs_confined(tmp_path, monkeypatch):
     launcher = f'#!/bin/sh\nKIND=other exec {sys.executable} -m ipykernel_launcher -f "$1"'
     spec = {
         "argv": ["{resource_dir}/start", "{connection_file}"],

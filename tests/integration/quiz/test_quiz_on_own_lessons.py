@@ -54,7 +54,7 @@ MODELS = {"cells": ABOVE, "pytest": ABOVE, "objects": ACCOUNT, "script": SCRIPT}
 
 
 @pytest.fixture(scope="module")
-def course(tmp_path_factory, quick_gradebooks):
+def course(tmp_path_factory):
     files = {f"autograder/graders/{name}": text for name, text in GRADERS.items()}
     for name, model in MODELS.items():
         tests = f"### BEGIN HIDDEN TESTS\n{ASSERTS}\n### END HIDDEN TESTS" if name == "cells" else "pass"
