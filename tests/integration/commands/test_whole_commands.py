@@ -166,6 +166,12 @@ class Term(RuleBasedStateMachine):
             table = self.teacher.file(f"id,cell,points\n{outcome.id},why,{points}")
             self.do("import-marks", "hw", table, how=how, only_for=f"s{number}")
 
+    @rule(number=NUMBERS, how=HOW)
+    def mark_work_that_is_then_replaced(self, number, how):
+        self.collect("moodle", number, 4, 1, "plainly")
+        self.mark(number, 2, False, "plainly")
+        self.decide("correct", number, 8, 1, how)
+
     @rule(
         what=st.sampled_from(["correct", "retime", "withdraw", "confirm", "excuse", "adjust"]),
         number=NUMBERS,
