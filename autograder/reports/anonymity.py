@@ -11,6 +11,8 @@ from autograder.record.store import Record
 
 SHORTEST = 5  # characters. A shorter id, such as 0012, is too likely to be part of an answer.
 
+PYTHONS_WORDS = ("Did", "Maybe", "Perhaps", "Missing")  # that start a sentence in its errors
+
 
 def pseudonym(record: Record, assignment: str, party: str) -> str:
     """It differs between assignments, and can't be traced to its party without the course's record."""
@@ -21,7 +23,8 @@ def without_strangers(text: str, known_words: Container[str]) -> str:
     """Takes out what may name someone on no roster: an email address, or an unknown capitalised word."""
 
     def replacement(word: re.Match[str]) -> str:
-        return "NAME" if word[0].istitle() and word[0].lower() not in known_words else word[0]
+        is_known = word[0].lower() in known_words or word[0] in PYTHONS_WORDS
+        return "NAME" if word[0].istitle() and not is_known else word[0]
 
     return re.sub(r"\b[^\W\d_]{2,}\b", replacement, re.sub(r"[\w.+-]{1,64}@[\w-]+(\.[\w-]+)+", "EMAIL", text))
 

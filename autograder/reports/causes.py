@@ -3,6 +3,8 @@
 import builtins
 import re
 from collections.abc import Container
+from keyword import kwlist
+from token import EXACT_TOKEN_TYPES
 from typing import NamedTuple
 
 # How the kit reports an exception. The lines that say where it happened follow it.
@@ -14,6 +16,7 @@ ERROR = re.compile(
 # A quoted value, a number, or a word.
 TOKEN = re.compile(r"""(?<!\w)'[^']*'(?!\w)|"[^"]*"|-?\b\d+(?:[.,x]\d+)*\b|\w+""")
 TYPES = {name for name, value in vars(builtins).items() if isinstance(value, type)}
+SYNTAX = {repr(each) for each in [*EXACT_TOKEN_TYPES, *kwlist]}  # as in "expected ':'"
 GAP = "…"
 
 
@@ -50,7 +53,7 @@ def _general(text: str, known_words: Container[str]) -> str:
 def _general_error(error: re.Match[str], known_words: Container[str]) -> str:
     """Python quotes the names and values in its own errors. One that the program raised may say anything."""
     if error["syntax"]:
-        return f"SyntaxError: {_general_python(error['syntax'])}"
+        return f"SyntaxError: {_general_python(error['syntax'], SYNTAX)}"
     kind = error["kind"] if error["kind"] in TYPES or error["kind"].lower() in known_words else "An error"
     text = error["text"].removeprefix(":").strip()
     if re.search(r"\b(raise|assert)\b", error["line"] or ""):
@@ -59,11 +62,11 @@ def _general_error(error: re.Match[str], known_words: Container[str]) -> str:
     return f"{kind}: {text}" if text else kind
 
 
-def _general_python(text: str) -> str:
+def _general_python(text: str, kept: Container[str] = ()) -> str:
     """Python's own functions and None stay, since they are the cause and not a particular of it."""
-    text = text.partition(". Did you mean")[0].replace("'NoneType'", "NoneType")
+    text = re.split(r"\. Did you (?:mean|forget)", text)[0].replace("'NoneType'", "NoneType")
     text = re.sub(r"[\w.<>]+(?=\(\))", lambda name: name[0] if hasattr(builtins, name[0]) else GAP, text)
-    text = TOKEN.sub(lambda token: token[0] if token[0].isidentifier() else GAP, text)
+    text = TOKEN.sub(lambda token: token[0] if token[0].isidentifier() or token[0] in kept else GAP, text)
     return _with_gaps_joined(re.sub(r"\barguments?\b", "arguments", text).replace("was given", "were given"))
 
 

@@ -45,6 +45,16 @@ def test_crashes_are_grouped_and_headed_by_their_cause():
     ]
 
 
+def test_a_syntax_error_keeps_pythons_advice_and_the_symbols_that_it_quotes():
+    errors = ["expected ':'", "expected '('", "invalid syntax. Maybe you meant '==' or ':=' instead of '='?"]
+    everyone = [
+        checked(each, f"Your code has a syntax error ({each}) at this line:\n    x") for each in errors
+    ]
+    assert [each.hint for each in misconceptions(everyone, WORDS)] == [
+        f"SyntaxError: {each}" for each in errors
+    ]
+
+
 def test_a_hint_is_one_entry_whatever_word_it_is_about():
     everyone = [checked(word, f"{word} is a valid guess.") for word in ("rates", "thank")]
     assert [(each.count, each.hint) for each in misconceptions(everyone, WORDS)] == [
