@@ -10,6 +10,7 @@ from pegboard.referee import Game
 from pegboard.rules import Code
 
 RETURNED_NONE = "It returned None. Every way through the function must reach a return statement with a value."
+RETURNED_TEXT = "It returned a string, which only looks like the right value. Return the value itself."
 
 
 class CheckFailed(AssertionError):
@@ -120,7 +121,7 @@ def expect_result(
     """
     if is_same(actual, expected):
         return
-    known = {RETURNED_NONE: None, **(mistakes or {})}
+    known = {RETURNED_NONE: None, RETURNED_TEXT: str(expected), **(mistakes or {})}
     hint = next((cause for cause, result in known.items() if is_same(actual, result)), hint)
     shown = shaped_like(expected, actual)
     raise CheckFailed(f"{call}\n    expected: {expected!r:.300}\n    actual:   {shown!r:.300}\n{hint}")

@@ -135,9 +135,10 @@ class Tester:
         return self._games[key]
 
     def game_with_bad_guesses(self, plan: Plan, number: int = 0, length: int = 0) -> Transcript:
-        """The same, judged so that a count of turns that is always off is not held against it again."""
+        """The same, judged so that a count of turns that is off anyway is not held against it again."""
         first, *sequels = (
-            replace(part, miscount=self._miscount) for part in self.game(plan, number, length).parts
+            replace(part, miscount=self._miscount(part, number))
+            for part in self.game(plan, number, length).parts
         )
         return replace(first, sequels=tuple(sequels))
 
@@ -155,10 +156,14 @@ class Tester:
             self._start(first.length, "")
             yield self._search()
 
-    @cached_property
-    def _miscount(self) -> int:
-        game = self.game(plain)
-        return (game.claimed_turns() or 0) - len(game.guesses)
+    def _miscount(self, game: Transcript, number: int) -> int:
+        """How far the count of turns is off in the same game without its bad guesses."""
+        without = self.game(plain)
+        if without.claimed_turns() != len(without.guesses) and game.is_won:
+            valid = [guess for guess in game.guesses if self.spec.is_valid(guess, game.length)]
+            again = self._play(lambda *_: valid, number, game.length)
+            without = again if again.is_won else without
+        return (without.claimed_turns() or 0) - len(without.guesses)
 
     @cached_property
     def _turn_limit(self) -> int:

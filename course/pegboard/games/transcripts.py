@@ -101,9 +101,10 @@ class Transcript:
     def findings(self) -> Iterator[Finding]:
         opening = self.screens[0]
         if not opening.waiting:
-            yield Finding(
-                EVERYTHING, False, 0, str(opening.fault or "play() ended without asking for a guess.")
-            )
+            hint = str(opening.fault or "play() ended without asking for a guess.")
+            if f"TypeError: {self.spec.name}() takes no arguments" in hint:
+                hint += "\nThe class has no method called __init__, with two underscores on each side."
+            yield Finding(EVERYTHING, False, 0, hint)
             return
         before, usual = split_screen(opening, self.spec.prompt(self.length))
         yield from self._prompt(0, usual)
@@ -168,9 +169,10 @@ class Transcript:
 
     def _nothing_else(self, step: int, extra: str) -> Finding:
         hint = "Print nothing but the lines of the example: no greeting, blank line or debugging output."
-        return Finding(
-            Aspect.NOTHING_ELSE, not extra, step, hint, "", "".join(extra.splitlines(keepends=True)[:1])
-        )
+        line = "".join(extra.splitlines(keepends=True)[:1])
+        if line and step and self.guesses[step - 1] == self.secret and self.spec.read(line, self.secret):
+            hint = "The winning guess gets no status, only the line that announces the win."
+        return Finding(Aspect.NOTHING_ELSE, not extra, step, hint, "", line)
 
     def _status(self, step: int, reply: str) -> Iterator[Finding]:
         spec, guess = self.spec, self.guesses[step - 1]
@@ -350,7 +352,8 @@ class Transcript:
                 hint += " A bad guess is not a turn, and after one the game should ask again."
             return hint
         if valid:
-            return "The game ended here, but that guess is not the secret. A game has no limit on turns."
+            rule = "Only the secret ends a game: no other guess does, and no limit on turns."
+            return f"The game ended here, but that guess is not the secret. {rule}"
         return "The game ended here. After a bad guess it should ask again."
 
     def explain(self, finding: Finding) -> str:

@@ -74,7 +74,7 @@ def _pickled(call: object, home: str) -> tuple[str, list[Any]]:
 
     class Pickler(pickle.Pickler):
         def reducer_override(self, part: Any) -> Any:
-            if inspect.isfunction(part) or inspect.isclass(part):
+            if inspect.isclass(part) or (callable(part) and inspect.isfunction(_unwrapped(part))):
                 if "<" in part.__qualname__:
                     raise PlainError(
                         f"step_through can't take {part.__name__}: define it with def, in a cell."
@@ -96,6 +96,11 @@ def _pickled(call: object, home: str) -> tuple[str, list[Any]]:
             f"An argument can't be copied ({error}). Give a list or another plain value."
         ) from None
     return base64.b64encode(data.getvalue()).decode(), needed
+
+
+def _unwrapped(part: Any) -> Any:
+    """The function inside a decorator such as `cache`."""
+    return part if inspect.ismethod(part) else inspect.unwrap(part)
 
 
 def _program_for(needed: list[Any]) -> Program:

@@ -38,6 +38,10 @@ def is_own_object(value: object) -> bool:
     return type(value).__module__ == MODULE
 
 
+def attributes_of(value: object) -> dict[str, Any]:
+    return object.__getattribute__(value, "__dict__") if type(value).__dictoffset__ else {}
+
+
 def _text(value: Any, depth: int) -> str:
     kind = type(value)
     if kind in SIMPLE:
@@ -51,7 +55,9 @@ def _text(value: Any, depth: int) -> str:
     if issubclass(kind, CODE):
         return str(value.__name__)
     if is_own_object(value):
-        return f"<{kind.__name__}>"
+        pairs = list(islice(attributes_of(value).items(), MOST_ITEMS))
+        parts = [f"{name}={_text(each, depth - 1)}" for name, each in pairs] if depth else ["..."]
+        return f"<{' '.join([kind.__name__, *parts])}>"
     return " ".join(re.sub(" at 0x[0-9a-fA-F]+", "", repr(value)).split())
 
 

@@ -11,7 +11,7 @@ from itertools import count, islice
 from types import FrameType
 from typing import Any, NoReturn
 
-from pegboard.tracing.previews import CODE, is_own_object, preview, type_of
+from pegboard.tracing.previews import CODE, attributes_of, is_own_object, preview, type_of
 from pegboard.tracing.steps import Event, Step, Variable
 
 FIRST_STEPS, LAST_STEPS = 400, 600  # that are kept of a long run
@@ -20,6 +20,7 @@ SECONDS = 1.0  # that a run may then go on for, before it is cut off
 STEPS_AT_CUT_OFF = 200  # that are recorded at that point, to show where it is
 MOST_VARIABLES, MOST_CALLS = 30, 20  # of a step
 MOST_PRINTED, MOST_PIECES = 500, 20  # characters of one piece of a step's console, and such pieces
+SPARE_CALLS = 40  # that recording a step may need, short of Python's limit on recursion
 COMPREHENSIONS = ("<listcomp>", "<setcomp>", "<dictcomp>", "<genexpr>")
 
 
@@ -84,6 +85,11 @@ class Recorder:
         code = frame.f_code
         if code.co_filename not in self._files:
             return None
+        if len(self._stack) > SPARE_CALLS and not _can_call(SPARE_CALLS):
+            # Python would soon raise this inside the recorder, which could then record nothing of it.
+            error = RecursionError("maximum recursion depth exceeded")
+            self._record("raise", self._stack[-1].frame, error)
+            raise error
         if not self._stack:
             sys.stdout = self._screen
         elif code.co_name in COMPREHENSIONS:
@@ -190,10 +196,17 @@ def variables_in(frame: FrameType) -> Iterator[tuple[str, object]]:
     used = [(name, frame.f_globals[name]) for name in frame.f_code.co_names if name in frame.f_globals]
     for name, value in [*own.items(), *(pair for pair in used if not issubclass(type(pair[1]), CODE))]:
         if is_own_object(value) and type(value).__dictoffset__:
-            attributes = object.__getattribute__(value, "__dict__")
-            yield from ((f"{name}.{attribute}", each) for attribute, each in attributes.items())
+            yield from ((f"{name}.{attribute}", each) for attribute, each in attributes_of(value).items())
         elif name.isidentifier() and not name.startswith("__"):
             yield name, value
+
+
+def _can_call(depth: int) -> bool:
+    """Whether there is room for so many calls, one inside the other."""
+    try:
+        return depth == 0 or _can_call(depth - 1)
+    except RecursionError:
+        return False
 
 
 def _described(error: Any) -> str:

@@ -4,6 +4,7 @@ The child is seeded, so the same messages give the same run. That holds for a ca
 """
 
 import base64
+import inspect
 import io
 import json
 import os
@@ -99,7 +100,10 @@ class Replay:
 
         function, arguments, keywords = Unpickler(io.BytesIO(base64.b64decode(call))).load()
         console.connect(next_line)
-        function(*arguments, **keywords)
+        result = function(*arguments, **keywords)
+        if inspect.isgenerator(result):  # its lines run only when its items are asked for
+            for _ in result:
+                pass
 
 
 def _halved(steps: tuple[Step, ...]) -> tuple[Step, ...]:

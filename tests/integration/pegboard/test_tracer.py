@@ -21,6 +21,7 @@ from pegboard.tracing.steps import unpacked
 from seeded_faults import FAULTS, causes_named, designs, failures, seeded
 
 WORK = """
+from functools import cache
 from helping import double
 from pegboard import score
 
@@ -55,6 +56,17 @@ def counts(stop):
 def swells(rounds):
     for turn in range(rounds):
         a, b, c, d = (str(turn + place) * 99 for place in range(4))
+
+def sinks(depth):
+    return sum(sinks(each) for each in [depth + 1])
+
+def squares(stop):
+    for number in range(stop):
+        yield number * number
+
+@cache
+def remembered(number):
+    return number and remembered(number - 1)
 
 def spins():
     place, count = 0, 0
@@ -119,6 +131,17 @@ def test_an_endless_loop_shows_its_lines_and_what_changes(work):
     assert "changed: count. These did not: place." in repr(stepper)
 
 
+def test_endless_recursion_opens_at_its_error(work):
+    assert re.search(r"raises RecursionError.*\n +depth = \d\d\d ", repr(step_through(work.sinks, 0)))
+
+
+def test_a_generator_a_cached_function_and_objects_in_a_list_are_shown(work):
+    steps = step_through(work.squares, 3).trace.steps
+    assert [step.value for step in steps if step.event == "yield"] == ["0", "1", "4"]
+    assert max(len(step.calls) for step in step_through(work.remembered, 2).trace.steps) == 3
+    assert "items = [<Tally seen=[]>]" in repr(step_through(work.fails, [work.Tally()]))
+
+
 def test_a_call_that_cannot_be_traced_gets_a_plain_error(work):
     for call, words in [
         ((work.counts(3),), "not step_through(f(1, 2))"),
@@ -163,6 +186,7 @@ def test_a_missing_return_is_told_from_a_print_in_its_place():
     assert (step.event, step.value, variables["history"]) == ("return", "None", "[]")
     message, *_ = checked("is-consistent", f"{loop}            return False\n    print(True)")
     assert "It printed 'True', but what is printed is not returned." in message
+    assert "returned a string" in checked("is-consistent", 'def f(code, history):\n    return "True"')[0]
 
 
 def test_a_player_that_loops_shows_the_loop():
@@ -254,6 +278,22 @@ def test_a_message_with_no_f_fails_but_braces_that_are_meant_pass():
     assert not failures(
         "mastermind", mastermind({"the digits 0 to 9": "{digits}: {0, 1} and so on"}), ["bad-guesses"]
     )
+
+
+@pytest.mark.parametrize("count", ["turns += 2", "turns = 1"])
+def test_a_wrong_count_of_turns_is_not_blamed_on_bad_guesses(count):
+    source = mastermind({"turns += 1": count})
+    assert failures("mastermind", source, ["turns"]) and not failures("mastermind", source, ["bad-guesses"])
+
+
+def test_a_slip_that_the_run_proves_is_named():
+    status_too = f'exact, misplaced = 4, 0; print({STATUS}); print(f"You won'
+    for edits, hint in [
+        ({"__init__": "_init_"}, "no method called __init__"),
+        ({'print(f"You won': status_too}, "The winning guess gets no status"),
+    ]:
+        [message] = failures("mastermind", mastermind(edits), ["wording"])
+        assert hint in message
 
 
 # A sample of what tests/support/seeded_faults.py tries in full: the game, the design, the fault, the part of
