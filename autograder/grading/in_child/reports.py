@@ -86,6 +86,7 @@ class Reader:
 
     def pytest_configure(self, config: pytest.Config) -> None:
         config.option.maxfail, config.option.usepdb = 0, False
+        config.option.tbstyle = "native"  # nobody reads pytest's own tracebacks, and the usual kind is slow
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection(self, session: pytest.Session) -> bool:
