@@ -12,11 +12,13 @@ demo: .venv/installed
 quick: .venv/installed
 	$(BIN)/pytest --quiet tests/unit
 
-# The tests start many processes, two at a time. So compile the source once, and give NumPy one thread.
+# The tests start many processes, so compile the source once, and give NumPy one thread. They also wait for
+# those, so there is a third worker. The short files go last, so that all workers end together.
 test: export OPENBLAS_NUM_THREADS := 1
 test: .venv/installed
 	$(BIN)/python -m compileall -q autograder course/pegboard
-	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder -rs --nbval-lax tests solutions
+	$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder -rs --nbval-lax \
+		tests/integration tests/browser solutions tests/unit
 
 # These two need micromamba, and the first needs Debian's wine and wine64.
 test-windows test-colab: .venv/installed

@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import signal
@@ -16,6 +17,10 @@ def pytest_configure():
     # A shell's background job ignores Ctrl-C and passes that on to the commands that tests interrupt.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     os.environ[KITS_OWN_CODE] = "1"  # so that the tests also run on a machine with no confinement
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each later collection of garbage walks through all the tests and their libraries
 
 
 @pytest.fixture(scope="session", autouse=True)
