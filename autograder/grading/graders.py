@@ -17,6 +17,7 @@ from autograder.course.digests import digest
 from autograder.grading.confinement import confine
 from autograder.grading.hidden_graders import HiddenGraders
 from autograder.grading.in_child.verdicts import WHOLE_TEST, Verdict
+from autograder.grading.other_causes import is_mentioned
 from autograder.grading.points import GraderFault, Suspicious, share_points
 from autograder.grading.pytest_files import NotCollected, PytestFiles
 from autograder.grading.subjects import Part, Parts
@@ -63,10 +64,12 @@ class Graders:
     def solved(self) -> Path:
         return self.course.root / "solutions" / self.assignment / f"{self.name}.ipynb"
 
-    def text(self) -> str:
-        """The source of the hidden graders, and of the pytest files with their helpers."""
+    def may_lack(self, name: str) -> bool:
+        """Whether the tests name this file or module. The model answer needs no more than is here."""
         hidden = [self._hidden.path.read_text("utf-8", "replace")] if self._hidden else []
-        return "\n".join([*hidden, *(self._files.sources().values() if self._files else ())])
+        return is_mentioned(
+            "\n".join([*hidden, *(self._files.sources().values() if self._files else ())]), name
+        )
 
     def parts(self, match: Match, choice: Choice, folder: Path) -> Parts:
         """One reading of a notebook that lies in this folder."""

@@ -81,16 +81,16 @@ def _best_of(
     if course.graders(assignment).is_dir():
         graders = Graders(course, assignment, name, released)
         readings = [_best_reading(graders, work) for work in found]
-        tests = graders.text()
+        may_lack = graders.may_lack
     else:
         settings = settings or nbgrader_settings(course, assignment)
         if settings.why_unconfined:
             raise GraderFault(f"only `pegboard grade` can run {assignment}, since {settings.why_unconfined}")
         lesson = Lesson(course, assignment, name, released, settings)
-        readings, tests = [lesson.best_reading(work) for work in found], ""
+        readings, may_lack = [lesson.best_reading(work) for work in found], lesson.may_lack
     best = min(readings, key=Reading.rank)
     # Another of the files might have done better on the student's machine.
-    causes = (each.other_cause(name, confine(course.root).method, tests) for each in readings if best.lost())
+    causes = (each.other_cause(confine(course.root).method, may_lack) for each in readings if best.lost())
     return best, next(filter(None, causes), None)
 
 

@@ -10,7 +10,7 @@ import subprocess
 import sys
 import tempfile
 import warnings
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -48,17 +48,31 @@ LACKING_NAME = (
 RUFF = "-m ruff check --isolated --no-cache --select=E9 --target-version=py311 --output-format=json -"
 
 
-def missing_file(feedback: str, tests: str = "") -> str | None:
-    """A module or a file that the student's own machine had.
+def missing_file(feedback: str, is_expected: Callable[[str], bool] = lambda name: False) -> str | None:
+    """A module or a file that the student's own machine had, unless the lesson explains why it is missing."""
+    for found in re.finditer(r"ModuleNotFoundError: No module named '([\w.]+)'", feedback):
+        if not is_expected(found[1]):
+            return f"the code imports '{found[1]}', which was not handed in and is not installed for grading"
+    for found in re.finditer(r"FileNotFoundError: (?:.*: (?=['\"]))?(.+)", feedback):
+        path = found[1].removesuffix(" not found.")
+        if not is_expected(Path(path.strip("'\"")).name):
+            return f"the code opens {path:.200}, which was not handed in, or is not named in full"
+    return None
 
-    A file that the `tests` name is not one: the model answer passed them with the files that are here.
-    """
-    if found := re.search(r"ModuleNotFoundError: No module named ('[\w.]+')", feedback):
-        return f"the code imports {found[1]}, which was not handed in and is not installed for grading"
-    for found in re.finditer(r"FileNotFoundError: (?:\[Errno 2\] .*?: (.+)|(.+) not found)", feedback):
-        path = found[1] or found[2]
-        if not tests or Path(path.strip("'")).name not in tests:
-            return f"the code opens {path}, which was not handed in, or is not named in full"
+
+def is_mentioned(code: str, name: str) -> bool:
+    """Whether code or an error names this module or file. A bare word counts only if imported or quoted."""
+    word = re.escape(name)
+    is_used = re.search(rf"""(?m)^\s*(import|from) +{word}\b|["'/]{word}["']""", code)
+    return bool(is_used) or ("." in name and name in code)
+
+
+def no_network(feedback: str) -> str | None:
+    if re.search("Network is unreachable|failure in name resolution|Name or service not known", feedback):
+        return (
+            "the code needs the network. Put the data beside the lesson, "
+            "or list the assignment under grading.unconfined in course.toml"
+        )
     return None
 
 

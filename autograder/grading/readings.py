@@ -1,10 +1,11 @@
 """One way to read a hand-in, and what it earns."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from autograder.grading.confinement import Method
-from autograder.grading.ordinary.scoring import errors_in, missing_here
-from autograder.grading.other_causes import full_disk, missing_file, newer_python, refused_access
+from autograder.grading.ordinary.scoring import errors_in
+from autograder.grading.other_causes import full_disk, missing_file, newer_python, no_network, refused_access
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.reading import Work
 from autograder.notebooks.repair import Choice, Match
@@ -27,22 +28,21 @@ class Reading:
     def lost(self) -> float:
         return sum(each.points or 0 for found in self.outcomes.values() for each in found if not each.passed)
 
-    def other_cause(self, name: str, method: Method, tests: str) -> str | None:
+    def other_cause(self, method: Method, is_expected: Callable[[str], bool]) -> str | None:
         """Work that ran on the student's machine must not lose marks for what this one lacks.
 
-        `name` is the notebook's, and `tests` the source of its graders.
+        `is_expected` says whether a file or module of some name may be missing through the work's own fault.
         """
         if not self.lost():
             return None
-        messages = [each.message for found in self.outcomes.values() for each in found]
-        messages += [f"{each['ename']}: {each['evalue']}" for each in errors_in(self.executed or [])]
-        said = "\n".join(messages)
+        errors = errors_in(self.executed or [])
+        said = "\n".join([*(each.message for found in self.outcomes.values() for each in found), errors])
         return (
             self.problem
             or full_disk(said)
             or newer_python(self.work, self.choice.values(), said)
-            or missing_here(name, self.executed or [])
-            or missing_file(said, tests)
+            or missing_file(said, is_expected)
+            or no_network(errors)
             or refused_access(said, method)
         )
 

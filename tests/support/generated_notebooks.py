@@ -50,6 +50,7 @@ RECIPES = [
     "sum = lambda *_: VALUE --- NAME = sum([]) # answer --- del sum",
 ]
 SLOW_RECIPES = [
+    "%matplotlib inline\n%store -r\nrows.insert(0, VALUE) --- NAME = rows[0] # answer",
     "import matplotlib.pyplot as plt\nplt.bar([1, 2], [3, 4]) --- plt.bar([1], [1])\n"
     "NAME = VALUE * len(plt.gca().patches) # answer",
     "import pandas as pd\ngames = pd.DataFrame({'x': [VALUE, None]}) --- games.dropna(inplace=True)"

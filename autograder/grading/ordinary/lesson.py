@@ -1,6 +1,7 @@
 """Grades a hand-in against one notebook of an ordinary assignment, with its hidden tests put back."""
 
 import json
+import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,6 +14,7 @@ from autograder.grading.ordinary.execution import Kernel, Step
 from autograder.grading.ordinary.repairs import LEFT_OUT, Repaired, cells_of_script, likeliest, versions
 from autograder.grading.ordinary.scoring import STOPPED, Output, errors_in, verdict_of
 from autograder.grading.ordinary.settings import NbgraderSettings
+from autograder.grading.other_causes import is_mentioned
 from autograder.grading.points import GraderFault, Suspicious, share_points
 from autograder.grading.quoting import LEFT_OUT as QUOTES_A_TEST
 from autograder.grading.quoting import hidden_lines, quotes
@@ -57,11 +59,18 @@ class Lesson:
         if best.lost() and self._spec and self._model.lost():  # the sandbox may hide a package of that kernel
             raise GraderFault(MODEL_FAILS)
         if best.lost() and (changed := self._changed_files(folder)):
-            names = ", ".join(changed)
+            listed = ", ".join(changed)
             if self._best_version(self._kernel(folder, changed), work).lost() < best.lost():
-                return replace(best, problem=DEPENDS_ON_CHANGES.format(names))
-            return replace(best, notes=(*best.notes, f"The lesson's own {names} took the place of yours."))
+                return replace(best, problem=DEPENDS_ON_CHANGES.format(listed))
+            return replace(best, notes=(*best.notes, f"The lesson's own {listed} took the place of yours."))
         return best
+
+    def may_lack(self, name: str) -> bool:
+        """Whether the work is to make a file or module of this name, or the model answer lacks it too."""
+        tests = [self._to_run(cell)["source"] for cell in self.released["cells"] if is_test(cell)]
+        return not self._model.lost() and is_mentioned(
+            "\n".join([*tests, errors_in(self._model.executed or [])]), name
+        )
 
     @cached_property
     def _model(self) -> Reading:
@@ -175,10 +184,8 @@ class Lesson:
         for cell in cells:
             if is_answer(cell) or cell["source"] not in self._given:
                 return
-            for error in errors_in([cell]):
-                if error["ename"] == STOPPED:
-                    what = error["evalue"].removeprefix("Your code ")
-                    raise GraderFault(f"one of the lesson's first cells {what} See [grading] in course.toml")
+            if stop := re.search(f"^{STOPPED}: Your code (.*)", errors_in([cell]), re.MULTILINE):
+                raise GraderFault(f"one of the lesson's first cells {stop[1]} See [grading] in course.toml")
 
     @cached_property
     def _files(self) -> dict[str, Path]:

@@ -12,10 +12,8 @@ from autograder.notebooks.cells import Cell, grade_id, role
 Output = dict[str, Any]
 
 STOPPED = "Stopped"  # the name of the error in a cell that passed a limit
-LACKING = ("ModuleNotFoundError", "FileNotFoundError")
 # As NumPy and the modules decimal and fractions write a number
 WRAPPED_NUMBER = re.compile(r"(?:np\.\w+|array|Decimal|Fraction)\('?([^'()]+?)'?(?:, dtype=\w+)?\)")
-OFFLINE = re.compile("Network is unreachable|failure in name resolution|Name or service not known")
 
 
 def verdict_of(test: Cell, label: str, has_hidden_tests: bool, ignored_stderr: str) -> Verdict:
@@ -38,21 +36,12 @@ def verdict_of(test: Cell, label: str, has_hidden_tests: bool, ignored_stderr: s
     return replace(verdict, share=1)
 
 
-def errors_in(cells: list[Cell]) -> list[Output]:
-    return [each for cell in cells for each in cell.get("outputs", []) if each.get("output_type") == "error"]
-
-
-def missing_here(name: str, cells: list[Cell]) -> str | None:
-    """What the notebook asked for and did not get, which the student's own machine may have had."""
-    for error in errors_in(cells):
-        if error["ename"] in LACKING:
-            return f"{name}.ipynb needs something that is not beside it: {error['evalue'][:200]}"
-        if OFFLINE.search(error["evalue"]):
-            return (
-                f"{name}.ipynb needs the network. Put the data beside the lesson, "
-                "or list the assignment under grading.unconfined in course.toml"
-            )
-    return None
+def errors_in(cells: list[Cell]) -> str:
+    """The errors among the cells' outputs, each as the last line of a traceback."""
+    errors = [
+        each for cell in cells for each in cell.get("outputs", []) if each.get("output_type") == "error"
+    ]
+    return "\n".join(f"{each['ename']}: {each['evalue']}" for each in errors)
 
 
 def _is_complaint(output: Output, ignored: str) -> bool:

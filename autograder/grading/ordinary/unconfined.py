@@ -11,7 +11,8 @@ from traitlets.config import Config
 
 from autograder.course import UserError, nbgrader_steps
 from autograder.grading.marking import HandedIn
-from autograder.grading.ordinary.scoring import missing_here
+from autograder.grading.ordinary.scoring import errors_in
+from autograder.grading.other_causes import missing_file, no_network
 from autograder.grading.results import Result
 from autograder.notebooks.cells import Notebook, grade_id, is_answer, role
 from autograder.notebooks.finding import look_through
@@ -88,4 +89,5 @@ def unfair_loss(
     drafts = [each for each in found if each.path.stem not in lessons.keys() - {name}]
     if len(drafts) > 1:
         return f"{len(drafts)} files hold versions of {name}.ipynb"
-    return missing_here(name, executed["cells"])
+    errors = errors_in(executed["cells"])
+    return missing_file(errors) or no_network(errors)

@@ -29,12 +29,12 @@ class Stream(io.TextIOBase):
     encoding = "utf-8"
 
     def __init__(self, name: str, descriptor: int, publish: Publish) -> None:
-        self._name, self._descriptor, self._publish = name, descriptor, publish
+        self.name, self._descriptor, self._publish = name, descriptor, publish
 
     def write(self, text: str) -> int:
         if not isinstance(text, str):
             raise TypeError(f"write() argument must be str, not {type(text).__name__}")
-        self._publish("stream", {"name": self._name, "text": text})
+        self._publish("stream", {"name": self.name, "text": text})
         return len(text)
 
     def writable(self) -> bool:
@@ -139,7 +139,7 @@ def _new_kernel(publish: Publish) -> Any:
     sys.modules["debugpy"] = None  # type: ignore[assignment]  # the debugger is slow to load
     from ipykernel.ipkernel import IPythonKernel
     from jupyter_client.session import Session
-    from traitlets.config import Config
+    from traitlets.config import Application, Config
 
     class Publisher(Session):
         def send(self, stream: Any, msg_or_type: Any, content: Any = None, *_: Any, **__: Any) -> None:
@@ -151,8 +151,10 @@ def _new_kernel(publish: Publish) -> Any:
     config = Config({"HistoryManager": {"enabled": False}, "InteractiveShell": {"xmode": "Plain"}})
     config.IPKernelApp.name = "kernel"  # some libraries recognise a notebook by this section
     log = logging.Logger("kernel", logging.CRITICAL)
-    kernel = IPythonKernel.instance(config=config, session=Publisher(), log=log)
+    kernel: Any = IPythonKernel.instance(config=config, session=Publisher(), log=log)
     del sys.modules["debugpy"]
+    vars(Application.instance())["kernel"] = kernel  # where %matplotlib and %gui look for it
+    kernel.shell.extension_manager.load_extension("storemagic")  # which Jupyter always has
     return kernel
 
 

@@ -23,6 +23,7 @@ RULES = {  # each of 2 points
     "numpy": "import numpy as np\nnp.mean([1, 2])",
     "fraction": "from fractions import Fraction\nFraction(3, 2)",
     "kernel": "%autosave 60\nimport getpass\nassert get_ipython().kernel and getpass.getuser()",
+    "pictures": "%matplotlib inline\n%config InlineBackend.figure_format = 'retina'\n%store -r",
     "script": "found = !./run.sh\nassert found == ['ran']",
     "tools": "%run tools.ipynb\nassert tool == 1",
     "shared": "import os, sys\nassert os.listdir(f'{sys.prefix}/share')",
@@ -54,6 +55,11 @@ def course(tmp_path_factory):
     files = {"source/week/quiz.ipynb": quiz, "source/rules/rules.ipynb": rules}
     files |= {f"source/rules/{name}": "lesson" for name in ("data.txt", "yours.txt")}
     files |= {"source/rules/run.sh": "echo ran", "source/rules/tools.ipynb": lesson(code_cell("tool = 1"))}
+    files["source/saving/saving.ipynb"] = lesson(
+        given("on-purpose", "open('nowhere.txt')"),
+        answer("save", "open('out.txt', 'w').close()"),
+        points_cell("saved", 1, "open('out.txt').close()"),
+    )
     files["source/week/helpers.py"] = "ONE = 1"
     files |= {f"source/ps1/{path.name}": path.read_bytes() for path in EXAMPLES.glob("source/ps1/*")}
     made = own_course(tmp_path_factory.mktemp("ordinary"), files)
@@ -110,6 +116,11 @@ def test_a_cell_that_hangs_or_crashes_costs_only_what_needs_it(course, monkeypat
 def test_work_that_needs_its_changes_to_a_given_file_needs_attention(course):
     answers, files = RIGHT | {"eight": "from helpers import EIGHT as eight"}, {"helpers.py": "EIGHT = 8"}
     assert "earns more with its own helpers.py" in result_of(course, "week/quiz", answers, files).problem
+
+
+def test_a_file_that_the_work_should_make_or_the_lesson_lacks_holds_nobody_up(course):
+    assert result_of(course, "saving/saving", {}).scores == {"saved": 0}
+    assert "opens 'mine.txt'" in result_of(course, "saving/saving", {"save": "open('mine.txt')"}).problem
 
 
 def without_metadata_or_given_cells(cells):

@@ -111,7 +111,7 @@ def test_an_ordinary_assignment_is_graded_by_running_its_cells(course, capsys):
     hand_in(course, "partly", {"quiz.ipynb": untouched} | twin, "extra")
     report, _ = grade(course, "extra")
     assert scores(course, "extra")["copied"] == 2, "the better of the two files counts"
-    assert "helped: quiz.ipynb needs something that is not beside it: No module named 'helper'" in report
+    assert "helped: the code imports 'helper', which was not handed in" in report
     assert "partly: marks by hand in quiz (three) were given for another hand-in" in report
 
     import_roster(course, write_files(course.root, {"a.csv": "id,team\npartly,Red\nmate,Red\n"}) / "a.csv")
