@@ -1,5 +1,6 @@
 """What the graders found across the class: each check's pass rate, and the mistakes behind the failures."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from pegboard.checks.report import Outcome, printable
 
 TRIED = 20  # examples of one mistake, in search of one that has no name in it
 FOLLOWS_FROM_ANOTHER = "Mend the other faults first."  # how a check ends that other faults kept from running
+NO_CAUSE = re.compile(r"AssertionError\W*")  # a plain assert, which says only that its test failed
 
 
 class Checked(NamedTuple):
@@ -61,14 +63,15 @@ def misconceptions(
     def anonymous(text: str) -> str:
         return without_strangers(without_names(printable(text), names, known_words), known_words)
 
-    failures = defaultdict[str, list[tuple[Checked, Outcome, Cause]]](list)
+    failures = defaultdict[tuple[str, ...], list[tuple[Checked, Outcome, Cause]]](list)
     for each in everyone:
         for check in each.checks:
             if not check.passed and not check.message.endswith(FOLLOWS_FROM_ANOTHER):
                 cause = cause_of(check.message, known_words)
-                failures[cause.general].append((each, check, cause))
+                place = (each.notebook, check.cell, check.label) if NO_CAUSE.fullmatch(cause.general) else ()
+                failures[cause.general, *place].append((each, check, cause))
     found = []
-    for general, cases in failures.items():
+    for (general, *_), cases in failures.items():
         texts = {cause.text for *_, cause in cases}
         stories = sorted({cause.story for *_, cause in cases}, key=lambda story: (len(story), story))
         # The best example has no name to take out, and is short.

@@ -55,6 +55,23 @@ def test_a_syntax_error_keeps_pythons_advice_and_the_symbols_that_it_quotes():
     ]
 
 
+def test_plain_assertions_are_one_entry_only_if_they_are_of_one_test():
+    bare = "A test stopped with this error:\n    AssertionError"
+    found = misconceptions(
+        [
+            checked("a", bare, f"{bare}: 1 != 2"),
+            checked("b", "", f"{bare}: 3 != 2"),
+            checked("c", "", "", bare),
+        ],
+        WORDS,
+    )
+    assert [(each.count, each.labels) for each in found] == [
+        (2, ["Check 1"]),
+        (1, ["Check 0"]),
+        (1, ["Check 2"]),
+    ]
+
+
 def test_a_hint_is_one_entry_whatever_word_it_is_about():
     everyone = [checked(word, f"{word} is a valid guess.") for word in ("rates", "thank")]
     assert [(each.count, each.hint) for each in misconceptions(everyone, WORDS)] == [
