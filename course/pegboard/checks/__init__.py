@@ -42,6 +42,8 @@ def check(name: str, work: Callable[..., object]) -> None:
     """Run the self-checks of this name on a class or function, show the results, and fail if any fails."""
     if name not in CHECKS:
         raise ValueError(f"there is no self-check {name!r}. There are: {', '.join(CHECKS)}")
+    if not callable(work):
+        raise PlainError("check needs the name of your function or class, with no brackets after it.")
     program = with_variant(program_of(work))
     refuse_if_renamed(program)
     with kept_conversations() as conversations, Subject(program, SEED) as subject:

@@ -206,6 +206,8 @@ class Transcript:
             hint = f"{guess} is a valid guess, so it should get a status."
             if diagnosis.about_zeros and guess.startswith("0"):
                 hint += f" {diagnosis.about_zeros}"
+            elif isinstance(self.spec, LingoSpec) and set() < set(reply.strip().lower()) <= {*guess, "-"}:
+                hint = "A status has one character for each letter of the guess, in that letter's place."
             elif isinstance(self.spec, LingoSpec) and guess not in self.spec.secret_words(self.length):
                 hint += " Every word in words(n) is valid, common or not."
             yield Finding(Aspect.ACCEPTS | SCORING, False, step, hint, expected, reply)

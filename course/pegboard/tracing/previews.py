@@ -2,6 +2,7 @@
 
 import re
 from collections import deque
+from functools import cache
 from itertools import islice
 from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
 from typing import Any
@@ -13,7 +14,7 @@ MOST_ITEMS = 12  # of each container
 DEEPEST = 3  # containers inside containers
 SIMPLE = frozenset([int, float, bool, type(None)])
 CONTAINERS = (list, tuple, set, frozenset, dict, deque)
-CODE = (FunctionType, BuiltinFunctionType, MethodType, type, ModuleType)
+CODE = (FunctionType, BuiltinFunctionType, MethodType, type(cache(len)), type, ModuleType)
 
 
 def preview(value: object) -> str:

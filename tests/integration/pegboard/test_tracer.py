@@ -9,7 +9,7 @@ import pytest
 
 from classroom import ROOT, cell, solved
 from faulty_games import STATUS
-from pegboard import step_through
+from pegboard import check, step_through
 from pegboard.checks import SEED, self_check
 from pegboard.checks.subject import Subject
 from pegboard.plain_errors import PlainError
@@ -138,7 +138,8 @@ def test_endless_recursion_opens_at_its_error(work):
 def test_a_generator_a_cached_function_and_objects_in_a_list_are_shown(work):
     steps = step_through(work.squares, 3).trace.steps
     assert [step.value for step in steps if step.event == "yield"] == ["0", "1", "4"]
-    assert max(len(step.calls) for step in step_through(work.remembered, 2).trace.steps) == 3
+    steps = step_through(work.remembered, 2).trace.steps
+    assert max(len(step.calls) for step in steps) == 3 and steps[0].variables == (("number", "int", "2"),)
     assert "items = [<Tally seen=[]>]" in repr(step_through(work.fails, [work.Tally()]))
 
 
@@ -294,6 +295,17 @@ def test_a_slip_that_the_run_proves_is_named():
     ]:
         [message] = failures("mastermind", mastermind(edits), ["wording"])
         assert hint in message
+
+
+def test_a_status_that_is_too_short_is_not_taken_for_a_refusal():
+    lingo = solved("01-games/lingo", {"lingo": {"shown += guessed.upper()": "guessed.upper()"}})
+    messages = failures("lingo", cell(lingo, "lingo")["source"], ["scoring"])
+    assert messages and all("one character for each letter" in message for message in messages)
+
+
+def test_a_check_of_an_object_in_place_of_its_class_gets_a_plain_error(work):
+    with pytest.raises(PlainError, match="no brackets"):
+        check("mastermind-wording", work.Tally())
 
 
 # A sample of what tests/support/seeded_faults.py tries in full: the game, the design, the fault, the part of
