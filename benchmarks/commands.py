@@ -39,6 +39,7 @@ AFTER_GRADING = [
 DECISIONS = [
     f"retime {{lesson}} {ONE} 2027-02-01T12:00Z",
     f"correct {{lesson}} {ONE} {{correction}}",
+    "grade {lesson}",
     f"confirm {{lesson}} {ONE}",
     f"withdraw {{lesson}} {ONE}",
     f"excuse {{lesson}} {ONE}",
@@ -84,6 +85,10 @@ def steps(kits: list[Kit], lessons: list[str], sizes: list[int]) -> Iterator[tup
     yield "collect 06-project, 2 hand-ins", "collect 06-project projects"
     yield "tournament, a dry run of 2 entries", "tournament --event dry-run-1"
     yield "new", "new 07-loops"
+    for kit in kits:
+        master = kit.course.root / "source/02-baselines/baselines.ipynb"
+        master.write_bytes(master.read_bytes().replace(b"Baseline 1:", b"Baseline one:"))
+    yield "build, after an edit", "build"
     yield "demo", "demo ../demo"
 
 
