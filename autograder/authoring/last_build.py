@@ -46,7 +46,8 @@ def inputs_digest(course: Course) -> str:
         course.graders(""),
         ENGINE / "authoring",
         ENGINE / "notebooks",
-        LIBRARY / "games",
+        ENGINE / "course",
+        LIBRARY,
     )
     files = [root / SETTINGS, *configuration_files(root), *sorted(root.glob("*.yml"))]
     trees = [_tree_digest(each, without=(BASELINES, PROGRAMME)) for each in folders]  # a build writes those
