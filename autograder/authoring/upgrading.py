@@ -6,7 +6,6 @@ from collections.abc import Collection
 from pathlib import Path
 
 from autograder.authoring.building import build
-from autograder.authoring.generating import enter_in_gradebook
 from autograder.authoring.kit_files import (
     STAFF_PLAYER,
     Digests,
@@ -121,6 +120,8 @@ def _undo(course: Course, files: list[File], backup: Path | None) -> None:
             (course.root / file.path).unlink()
     if backup:
         shutil.rmtree(backup)
+    from autograder.authoring.generating import enter_in_gradebook  # nbgrader is slow to load
+
     for assignment in set(course.assignments()) & {assignment_of(file.path) for file in files}:
         enter_in_gradebook(course, assignment)  # the build may have entered the newer points already
 

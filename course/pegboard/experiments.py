@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean, stdev
+from typing import TYPE_CHECKING
 
-import pandas as pd
 from tqdm import tqdm
 
 from pegboard.choosers import Chooser, drawn_codes, example_chooser
@@ -15,6 +15,9 @@ from pegboard.progress import progress_bar
 from pegboard.referee import DEFAULT_LIMITS, UNIFORM, Game, Limits, Referee
 from pegboard.rules import Code, as_code, check_size
 from pegboard.running.program import Entry, Program, name_of, program_of
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @dataclass(frozen=True)
@@ -35,7 +38,7 @@ def compare(
     seed: int | str = 0,
     limits: Limits = DEFAULT_LIMITS,
     give_up_after: int | None = 3,
-) -> pd.DataFrame:
+) -> "pd.DataFrame":
     """Play every solver on the same codes. Return a row for each size, chooser and solver.
 
     A solver is a function such as `solve(colors, length, chooser)`, or the path of an entry.
@@ -47,6 +50,8 @@ def compare(
     `low` to `high` is the 95% confidence interval of the mean. `cpu`, `cpu_sd` and `cpu_worst` are
     seconds a game, lost games included. `reason` is the commonest reason for a loss.
     """
+    import pandas as pd  # slow to load, and the tournament needs only `margin`
+
     if not solvers:
         raise ValueError("give at least one solver, as in compare(solve, sizes=[(4, 6)])")
     if not isinstance(limits, Limits):
