@@ -13,8 +13,8 @@ from autograder.lms.download import File, fingerprint, sorted_files
 from autograder.lms.listings import read_listing
 from autograder.lms.tables import write_table
 from autograder.lms.times import Times, read_times, times_of_handins
+from autograder.marks.lateness import extensions_of
 from autograder.record.facts import Confirmed, Drafted, Excused, Extended
-from autograder.record.store import Record
 from autograder.reports.collection import Taken, collection_report
 
 
@@ -126,14 +126,8 @@ def _record_statuses(intake: Intake, last: dict[str, Delivery], said: Times) -> 
         usual = Extended(assignment=name, student=student)
         fact = usual.model_copy(update={"unreadable" if isinstance(due, str) else "due": due})
         is_settled = fact.unreadable and fact in facts.about(Extended, name, [student]).values()
-        if fact != (facts.last(Extended, name, student) or usual) and not is_settled:
+        known = extensions_of(facts, name, student).get(usual.source, usual)
+        if (fact.due, fact.unreadable) != (known.due, known.unreadable) and not is_settled:
             record.add(fact)
     for student, is_excused in said.excused.items():
-        note_excuse_in_lms(record, name, student, is_excused)
-
-
-def note_excuse_in_lms(record: Record, assignment: str, lms_name: str, is_excused: bool) -> None:
-    """Only a change there is recorded, so what the teacher says here stands until the LMS says otherwise."""
-    last = record.facts.last(Excused, assignment, lms_name)
-    if is_excused != bool(last and not last.undone):
-        record.add(Excused(assignment=assignment, student=lms_name, undone=not is_excused))
+        record.add(Excused(assignment=name, student=student, undone=not is_excused))

@@ -18,6 +18,7 @@ from autograder.marks.history import History
 from autograder.marks.outcome import by_student
 from autograder.marks.placing import placement
 from autograder.record.facts import Corrected, Received, Retimed, Withdrawn
+from autograder.record.index import Facts
 from autograder.reports.status import party_history
 from pegboard.checks.report import printable
 
@@ -85,7 +86,8 @@ def retime(course: Course, assignment: str, name: str, written: str, number: int
         history = find_history(session.outcomes[assignment], name)
         handin = _last_to_matter(history) if number is None else _numbered(history, number)
         with session.command(f"pegboard retime {assignment} {name} {written} --hand-in {handin.number}"):
-            session.record.add(Retimed(handin=handin.number, time=time, sender=handin.sender))
+            for each in _with_copies(session.facts, history, handin):
+                session.record.add(Retimed(handin=each.number, time=time, sender=each.sender))
         return _result(session, assignment, name)
 
 
@@ -107,10 +109,13 @@ def withdraw(
             elif number not in changes:
                 _numbered(history, number)
         assert number is not None
-        numbers = [number]
-        if (owner := party_called(session.outcomes[assignment], name)) and owner.history:
-            handins = {each.number: each.received for each in owner.history.handins}
-            numbers += handins.keys() & copies_of(facts, handins[number]) if number in handins else ()
+        numbers, owner = [number], party_called(session.outcomes[assignment], name)
+        if (
+            owner
+            and owner.history
+            and (found := [each for each in owner.history.handins if each.number == number])
+        ):
+            numbers = [each.number for each in _with_copies(facts, owner.history, found[0])]
         with session.command(
             f"pegboard withdraw {assignment} {name} --hand-in {number}{' --undo' if undo else ''}"
         ):
@@ -160,6 +165,12 @@ def confirm(course: Course, assignment: str, name: str | None = None) -> str:
 
 def _result(session: OpenCourse, assignment: str, name: str) -> str:
     return party_history(find_party(session.current(assignment), name), session.record)
+
+
+def _with_copies(facts: Facts, history: History, handin: HandIn) -> list[HandIn]:
+    """A decision on a group's attempt holds for the copy of each member of the team."""
+    numbers = {handin.number, *copies_of(facts, handin.received)}
+    return [each for each in history.handins if each.number in numbers]
 
 
 def _last(history: History) -> HandIn:

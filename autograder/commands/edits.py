@@ -37,7 +37,7 @@ def record_gradebook_edits(book: Gradebook, record: Record, say: Say) -> None:
         for assignment, party, due in gradebook_names.take_extensions(book):
             members = next((each.members for each in teams(facts, assignment) if each.id == party), (party,))
             for student in members:
-                record.add(Extended(assignment=assignment, student=student, due=due))
+                record.add(Extended(assignment=assignment, student=student, due=due, source="nbgrader"))
     if marks:
         gradebook_edits.note_as_recorded(book, len(facts))
     gradebook_names.write_students(book, facts)

@@ -13,8 +13,8 @@ from autograder.lms.systems import systems
 from autograder.lms.tables import write_table
 from autograder.marks.outcome import PartyOutcome, by_student, need_attention
 from autograder.marks.parties import students
-from autograder.marks.returning import as_returned, is_news, is_worth_recording, sent_to_lms
-from autograder.record.facts import Way
+from autograder.marks.returning import as_cleared, as_returned, is_news, is_worth_recording, sent_to_lms
+from autograder.record.facts import Returned, Way
 from autograder.record.index import Facts
 from autograder.reports.exports import plain_table, zip_feedback
 from autograder.reports.lms_marks import Column, MarksTable, filled_marks_table, naming, new_marks_table
@@ -69,6 +69,11 @@ def export(
             for each in marks.students
             if is_for_lms
         ]
+        gone = {
+            name: _gone_since_last_sent(facts, name, found) for name, found in outcomes.items() if is_for_lms
+        }
+        for name, own in gone.items():
+            returned += _left_to_the_teacher(name, own, {} if marks.takes_excuses else sent[name])
         where = f"into the column {marks.column} of {out}" if table else f"to {out}"
         lines = [f"Wrote the marks of {counted(len(marks.students), 'student')} {where}", *marks.notes]
         if feedback:
@@ -87,10 +92,9 @@ def export(
     failures = session.unwritten_pages[first] if feedback else []
     for name, found in outcomes.items():
         lines += about_the_rest(name, found, is_returned=bool(ways), partial=partial)
-        gone = gone_since_sent(facts, name, found) if is_for_lms else set()
         lines += naming(
             f"{name}: clear these in the LMS, which was sent a mark or an excuse that they no longer have",
-            gone,
+            gone.get(name, set()),
         )
     is_withheld = any(is_anyone_withheld(found, partial or not ways) for found in outcomes.values())
     return printable("\n".join(lines + failures)), marks.is_complete and not failures and not is_withheld
@@ -117,6 +121,21 @@ def gone_since_sent(facts: Facts, assignment: str, outcomes: list[PartyOutcome])
     """The students who have no mark now, although an LMS has been sent one or told that they are excused."""
     missing = [student for student, own in by_student(outcomes).items() if own.status == "missing"]
     return {student for student in missing if sent_to_lms(facts, assignment, student)}
+
+
+def _gone_since_last_sent(facts: Facts, assignment: str, outcomes: list[PartyOutcome]) -> set[str]:
+    """Those of them whom no export has named yet."""
+    return {
+        each
+        for each in gone_since_sent(facts, assignment, outcomes)
+        if is_news(facts, as_cleared(assignment, each))
+    }
+
+
+def _left_to_the_teacher(assignment: str, gone: set[str], column: Column) -> list[Returned]:
+    """What no row can say, so that the teacher is told to enter it: a mark that is gone, or an excuse."""
+    excused = [as_returned(own, student, "file") for student, own in column.items() if own.mark is None]
+    return excused + [as_cleared(assignment, student) for student in sorted(gone)]
 
 
 def _changed(facts: Facts, column: Column, ways: list[Way]) -> set[str]:

@@ -54,7 +54,9 @@ def _plan(session: OpenCourse, name: str, sheet: Sheet, overwrite: bool) -> Impo
     for each in found:
         for known_as in {old for own in (each.id, *each.members) for old in session.facts.ids_of(own)}:
             parties[known_as] = parties[pseudonym(session.record, name, known_as)] = each
-    return plan_import(session.facts, assignment, parties, sheet, overwrite)
+    dropped = {old for each in session.facts.dropped for old in session.facts.ids_of(each)}
+    dropped |= {pseudonym(session.record, name, each) for each in dropped}
+    return plan_import(session.facts, assignment, parties, sheet, overwrite, dropped)
 
 
 def _disagreements(sheets: list[Sheet], plans: list[Import]) -> list[str]:

@@ -42,6 +42,7 @@ def log_moves(
         old_basis = log.bases().get(assignment)
         before = {student: Standing(*each) for student, each in log.standings(assignment).items()}
         by_present_id = {record.facts.present_id(student): each for student, each in before.items()}
+        by_present_id |= {student: each for student, each in before.items() if student in by_present_id}
         standings, moves = {}, list[Move]()
         for student, outcome in by_student(outcomes).items():
             old = by_present_id.pop(student, None)

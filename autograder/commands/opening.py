@@ -19,6 +19,7 @@ from autograder.course import Course, UserError
 from autograder.course.words import some
 from autograder.grading.results import ResultCache
 from autograder.marks.assignment import Assignment, due_before
+from autograder.marks.moves import marks_in_words
 from autograder.marks.outcome import PartyOutcome
 from autograder.marks.rules import outcomes
 from autograder.notebooks.released import released_notebooks
@@ -101,6 +102,11 @@ class OpenCourse:
             ):  # a lesson that is not built must not hold up the command that builds it
                 self.refresh(name)
 
+    def write_views_anew(self) -> None:
+        """For when they have been set aside on purpose, so that no folder is reported as deleted."""
+        self.outcomes = {name: [] for name in self.begun()}
+        self.catch_up(*self.begun())
+
     def refresh(self, name: str) -> list[PartyOutcome]:
         """Record what people have changed in an assignment's views, write those anew, and log what moved."""
         assignment, results = self.assignment(name), self.results(name)
@@ -110,6 +116,8 @@ class OpenCourse:
             found = outcomes(self.facts, assignment, results.get)
         self.unwritten_pages[name] = graded.write_feedback(results, found)
         log_moves(self.record, name, basis_of(self.course, self.facts, results), found, self._cause)
+        with gradebook.connected(self.course.gradebook) as book:  # for `recover`, if the record is replaced
+            book.note("marks", name, marks_in_words(found))
         self.outcomes[name] = found
         return found
 
@@ -194,8 +202,7 @@ def opened(course: Course, *assignments: str, wait: float = 5) -> Iterator[OpenC
         session.record_gradebook_edits()
         states.note(course, record)
         if migration.awaits_views(course):
-            session.outcomes = {name: [] for name in session.begun()}  # so that no folder is called deleted
-            session.catch_up(*session.begun())
+            session.write_views_anew()
             migration.finish(course, record)
         session.catch_up(*assignments)
         yield session

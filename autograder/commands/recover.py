@@ -9,12 +9,13 @@ from autograder.course import Course, UserError
 from autograder.lms.archives import free_name
 from autograder.lms.tables import write_table
 from autograder.marks.by_hand import FIELDS
+from autograder.marks.moves import marks_in_words
 from autograder.marks.outcome import QUIZ, PartyOutcome
 from autograder.marks.personal import WHOLE
 from autograder.record.facts import Marked, Scored
 from autograder.record.store import Record
 from autograder.reports.views import gradebook, states
-from autograder.reports.views.gradebook_edits import changed_marks, last_written, totals_shown
+from autograder.reports.views.gradebook_edits import changed_marks, last_written
 from pegboard.checks.report import printable
 
 Place = tuple[str, str, str, str | None, str]  # a mark's assignment, party, notebook, version and cell
@@ -53,9 +54,9 @@ def recover(course: Course) -> str:
         course.scratch.mkdir(exist_ok=True)
         gradebook.create(course, record)
     with opened(course) as session:
-        session.outcomes = {name: [] for name in session.begun()}  # so that no folder is called deleted
-        session.catch_up(*session.begun())
-        differences = _differences(kept / course.gradebook.name, session.outcomes)
+        session.write_views_anew()
+        old = kept / course.gradebook.name
+        differences = _differences(old, session.outcomes) if old.exists() else []
     last = record.entries[-1] if record.entries else None
     lines = [
         f"The course goes on from its record, whose last entry is {last.text}, of {last.recorded}."
@@ -66,7 +67,7 @@ def recover(course: Course) -> str:
         "Collect again any download that came after that, and repeat any other command.",
     ]
     lines += ["A conflicted copy has these commands, which the record lacks:", *commands] if commands else []
-    lines += ["These points differ from those in the old gradebook:", *differences] if differences else []
+    lines += ["These marks have moved:", *differences] if differences else []
     for assignment, path in tables.items():
         lines.append(
             "The record lacks some marks by hand. To bring them back: "
@@ -93,14 +94,14 @@ def _lacking_scores(course: Course, record: Record, other: Record) -> dict[Place
 
 
 def _differences(old_gradebook: Path, outcomes: dict[str, list[PartyOutcome]]) -> list[str]:
-    """The restored log can't say which marks have moved, so they are compared with the old gradebook."""
+    """The record's log can't say which marks have moved, so they are compared with the old gradebook's."""
     lines = []
-    for assignment, found in outcomes.items():
-        now = {each.id: f"{each.after_penalty:g}" for each in found if each.has_results}
-        with suppress(UserError):  # it may be damaged
-            for party, points in sorted(totals_shown(old_gradebook, assignment).items()):
-                if now.get(party) != f"{points:g}":
-                    lines.append(f"  {assignment}  {party}  {points:g} -> {now.get(party, 'no mark')}")
+    with suppress(UserError), gradebook.connected(old_gradebook, writing=False) as book:  # it may be damaged
+        for assignment, before in sorted(book.written("marks").items()):
+            now = marks_in_words(outcomes.get(assignment, []))
+            for student in sorted(before.keys() | now.keys()):
+                if (old := before.get(student, "missing")) != (new := now.get(student, "missing")):
+                    lines.append(f"  {assignment}  {student}  {old} -> {new}")
     return lines
 
 

@@ -145,7 +145,7 @@ def _enrol(record: Record, rows: list[RosterRow], file: str) -> dict[str, str]:
             raise UserError(f"{file}: {student.id} is on the roster as {twin}. Has a spreadsheet changed it?")
         if facts.latest(TeamNamed, student.id):
             raise UserError(f"{file}: {student.id} is the id of a team, so no student can have it")
-        if (holder := facts.present_id(student.id)) not in (student.id, replaces):
+        if (holder := facts.people.replaced.get(student.id)) not in (None, replaces):
             raise UserError(f"{file}: {student.id} was the id of {holder}, who now has another. Use that one")
         known = facts.students.get(replaces or student.id)
         updated = _updated(known or student, student, row.informal_name)

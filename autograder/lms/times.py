@@ -29,7 +29,7 @@ class Times:
     from_lms: bool = False  # then they move whenever a student saves, and are not the instructor's word
     drafts: dict[str, bool] = field(default_factory=dict)  # whether the work was left unsubmitted
     due: dict[str, datetime | str | None] = field(default_factory=dict)  # own due times; text if unreadable
-    excused: dict[str, bool] = field(default_factory=dict)
+    excused: dict[str, bool] = field(default_factory=dict)  # only where that has changed
 
 
 def read_times(table: Table, directory: Directory, zone: ZoneInfo | None, of_moodle: bool = False) -> Times:
@@ -72,6 +72,7 @@ def checked_time(written: str, zone: ZoneInfo | None) -> datetime:
 def _read_status(times: Times, name: str, status: str) -> None:
     first, *rest = [part.strip() for part in re.split(r"\s-\s|\n", status)]
     times.drafts[name] = bool(DRAFT.fullmatch(first)) and not HAS_A_DATE.search(first)
+    times.due[name] = None
     for part in filter(HAS_A_DATE.search, [first, *rest]):
         times.due[name] = _time_at_the_end(part) or part
 

@@ -53,9 +53,15 @@ def handins_of(facts: Facts, assignment: Assignment, party: Party) -> list[HandI
     placed = placement(facts, assignment.name, assignment.has_teams)
     senders = {number: sender for sender in party.senders for number in placed.sent_by.get(sender, ())}
     received = {number: cast(Received, facts[number]) for number in senders}
+    fetched = {(each.label, each.upload, each.time) for each in received.values() if not each.refusal}
+    for number, each in list(received.items()):  # a failed fetch is no hand-in once a later one has worked
+        if each.refusal and each.upload and (each.label, each.upload, each.time) in fetched:
+            del received[number]
     corrections = {}
     for number, correction in facts.about(Corrected, assignment.name, party.senders).items():
         if correction.handin in facts.undone or not (correction.handin in received or correction.replaces):
+            continue
+        if correction.handin in senders.keys() - received.keys():
             continue
         if correction.handin not in received:
             received[number], senders[number] = _on_its_own(correction), facts.present_id(correction.sender)

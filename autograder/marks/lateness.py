@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo
 from autograder.course.words import counted
 from autograder.marks.assignment import Assignment
 from autograder.marks.parties import section_of
-from autograder.record.facts import CANVAS_USER, Extended
+from autograder.record.facts import Extended
 from autograder.record.index import Facts
 
 
@@ -76,7 +76,7 @@ def deadline_of(facts: Facts, assignment: Assignment, students: Iterable[str]) -
 
 
 def due_time(facts: Facts, assignment: Assignment, student: str) -> DueTime | None:
-    """The student's own, else their section's, else the class's. What an LMS gives counts only if later."""
+    """Their section's, else the class's, unless they have an extension past that."""
     terms = assignment.terms
     if not (for_the_class := terms.due or terms.cutoff):
         return None
@@ -93,17 +93,15 @@ def due_time(facts: Facts, assignment: Assignment, student: str) -> DueTime | No
         DueTime(terms.extensions[each], f"by the extension for {each} in course.toml")
         for each in facts.ids_of(student) & terms.extensions.keys()
     ]
-    for extension in extensions_of(facts, assignment.name, student):
-        if (time := moment(extension.due, assignment.zone)) and time > usual.time:
-            where = "Canvas" if extension.student.startswith(CANVAS_USER) else "the LMS or nbgrader"
-            own.append(DueTime(time, f"by the extension for {student} in {where}"))
-    return max(own, default=usual)
+    for source, extension in extensions_of(facts, assignment.name, student).items():
+        if time := moment(extension.due, assignment.zone):
+            own.append(DueTime(time, f"by the extension for {student} in {source}"))
+    return max([usual, *own], key=lambda each: each.time)
 
 
-def extensions_of(facts: Facts, assignment: str, student: str) -> list[Extended]:
-    """The last that Canvas has said, and the last from elsewhere. Neither takes the other away."""
-    said = facts.about(Extended, assignment, [student]).values()
-    return list({each.student.startswith(CANVAS_USER): each for each in said}.values())
+def extensions_of(facts: Facts, assignment: str, student: str) -> dict[str, Extended]:
+    """The last that each source has said. One source does not take away what another gave."""
+    return {each.source: each for each in facts.about(Extended, assignment, [student]).values()}
 
 
 def sections_of(facts: Facts, student: str) -> set[str]:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from autograder.marks.outcome import PartyOutcome
+from autograder.marks.outcome import PartyOutcome, by_student
 from autograder.record.log import Move
 
 NO_MARK = "no mark"
@@ -35,6 +35,16 @@ def standing_of(outcome: PartyOutcome, before: Standing | None) -> Standing:
     return Standing(
         f"{outcome.mark:g}", f"{outcome.mark:g}", {name: text for name, text in parts.items() if text}
     )
+
+
+def marks_in_words(outcomes: list[PartyOutcome]) -> dict[str, str]:
+    """By student, the mark or else the status. Those who are missing are left out."""
+    found = by_student(outcomes).items()
+    return {
+        student: own.status if own.mark is None else f"{own.mark:g}"
+        for student, own in found
+        if own.status != "missing"
+    }
 
 
 def move_of(

@@ -7,7 +7,7 @@ from autograder.lms.directory import Directory, Sender
 from autograder.lms.senders import senders_of
 from autograder.lms.system import Label
 from autograder.marks.teams import teams
-from autograder.record.facts import Collected, Enrolled, Received, TeamNamed
+from autograder.record.facts import Collected, Received, TeamNamed
 from autograder.record.index import Facts
 
 
@@ -24,12 +24,8 @@ class Placement:
 def directory_of(facts: Facts, assignment: str, has_teams: bool) -> Directory:
     """The roster, as a download's labels are compared with it."""
     found = teams(facts, assignment) if has_teams else []
-    return Directory(
-        facts.students.values() if facts.has_roster else [],
-        {team.name: (*team.members, *team.dropped) for team in found},
-        {team.id: team.name for team in found},
-        [(each.student, facts.present_id(each.student.id)) for each in facts.every(Enrolled).values()],
-    )
+    members = {team.name: (*team.members, *team.dropped) for team in found}
+    return facts.people.directory(members, {team.id: team.name for team in found})
 
 
 def id_of(sender: Sender, directory: Directory) -> str:

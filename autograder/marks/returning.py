@@ -37,19 +37,29 @@ def as_returned(outcome: PartyOutcome, student: str, way: Way) -> Returned:
     )
 
 
+def as_cleared(assignment: str, student: str) -> Returned:
+    """The fact to record when the teacher is told to clear a student's mark in the LMS."""
+    return Returned(assignment=assignment, student=student, way="file", mark=None, is_cleared=True)
+
+
 def is_news(facts: Facts, fact: Returned) -> bool:
-    """Whether it differs from what last went out in the same way, or from the last that was not undone."""
-    standing = facts.about(Returned, fact.assignment, [fact.student]).values()
+    """Whether it differs from what last went out, or from the last that was not undone."""
+    standing = facts.about(Returned, fact.assignment, [fact.student])
     for earlier in standing, facts.ever_returned(fact.assignment, fact.student):
-        said = [(each.mark, each.details) for each in earlier if each.way == fact.way]
-        if said[-1:] != [(fact.mark, fact.details)]:
+        if fact.way == "file":  # it goes where a post goes too, and finds its student by their id
+            last = [each for each in earlier.values() if each.way != "feedback"][-1:]
+            last = [each.model_copy(update={"way": "file", "details": ""}) for each in last]
+        else:
+            last = [each for each in earlier.values() if each.way == fact.way][-1:]
+            last = [each.model_copy(update={"student": fact.student}) for each in last]
+        if last != [fact]:
             return True
     return False
 
 
 def sent_to_lms(facts: Facts, assignment: str, student: str) -> list[Returned]:
     """The earliest first."""
-    return [each for each in facts.ever_returned(assignment, student) if each.way != "feedback"]
+    return [each for each in facts.ever_returned(assignment, student).values() if each.way != "feedback"]
 
 
 def is_worth_recording(facts: Facts, fact: Returned) -> bool:

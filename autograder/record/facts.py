@@ -209,6 +209,7 @@ class Extended(AboutStudent):
 
     due: datetime | None = None  # as it was written, so it may lack a zone
     unreadable: str | None = None  # what stood in place of a time
+    source: Literal["the LMS", "nbgrader"] = "the LMS"
 
 
 # Marks
@@ -301,6 +302,7 @@ class Returned(AboutStudent):
 
     way: Way
     mark: float | None  # None for an excused student
+    is_cleared: bool = False  # there is no mark any more, and the teacher was told to clear it in the LMS
     details: str = ""  # a digest of what the feedback page says
 
 

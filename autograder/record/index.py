@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Any, TypeVar
 
-from autograder.lms.student import Student, made_up_id
 from autograder.record.facts import (
     CANVAS_USER,
     AboutHandIn,
@@ -20,6 +19,7 @@ from autograder.record.facts import (
     Undone,
     Withdrawn,
 )
+from autograder.record.people import People
 
 Kind = TypeVar("Kind", bound=Fact)
 Personal = TypeVar("Personal", bound=AboutStudent)
@@ -39,14 +39,9 @@ class Facts:
         self._filed = defaultdict[Key, list[int]](list)
         self._changed: dict[str | None, int] = {}  # the last fact about each assignment, or about all
         self._remembered: dict[Hashable, Any] = {}
-        self._present_ids: dict[str, str] = {}  # by each id that a student has given up
-        self._former_ids: dict[str, set[str]] = {}
-        self._strangers: set[str] = set()  # senders who were on no roster at the time
-        self._strangers_by_student: dict[str, set[str]] | None = None
         self._returned = defaultdict[tuple[str, str], list[int]](list)
-        self.students: dict[str, Student] = {}
-        self.dropped: set[str] = set()
-        self.has_roster = False
+        self.people = People()
+        self.students = self.people.students
         facts = list(facts)
         spans = [range(each.first, each.last + 1) for each in facts if isinstance(each, Undone)]
         self.undone = {number for span in spans for number in span}
@@ -85,11 +80,11 @@ class Facts:
         if kind is not Returned:  # which changes no mark by itself
             self._changed[self.assignment_of(fact)] = number
         if isinstance(fact, Enrolled):
-            self._enrol(fact)
-        if isinstance(fact, Received) and not self._is_known(fact.sender):
-            self._strangers.add(fact.sender)
-        if isinstance(fact, Dropped):
-            (self.dropped.discard if fact.undone else self.dropped.add)(self.present_id(fact.student))
+            self.people.enrol(fact)
+        elif isinstance(fact, Dropped):
+            self.people.drop(fact)
+        elif isinstance(fact, Received) and not self.latest(TeamNamed, fact.sender):
+            self.people.note_sender(fact)
         return number
 
     def assignment_of(self, fact: Fact) -> str | None:
@@ -98,39 +93,29 @@ class Facts:
             return self.assignment_of(self[fact.handin])
         return getattr(fact, "assignment", None) or None
 
-    def _is_known(self, sender: str) -> bool:
-        return not sender or sender in self.students or self.latest(TeamNamed, sender) is not None
+    @property
+    def dropped(self) -> set[str]:
+        return self.people.dropped
 
-    def _enrol(self, fact: Enrolled) -> None:
-        new = fact.student.id
-        if old := fact.replaces:
-            self.students.pop(old, None)
-            self._former_ids[new] = (self._former_ids.pop(old, set()) | {old}) - {new}
-            self._present_ids.pop(new, None)
-            self._present_ids |= dict.fromkeys(self._former_ids[new], new)
-            self.dropped = {new if each == old else each for each in self.dropped}
-        self.students[new] = fact.student
-        self.has_roster |= fact.from_roster
-        self._strangers_by_student = None
+    @property
+    def has_roster(self) -> bool:
+        return self.people.has_roster
 
     def present_id(self, name: str) -> str:
         """The id that a student has now, from any that they have had."""
-        return self._present_ids.get(name, name)
+        return self.people.present_ids.get(name, name)
 
     def ids_of(self, name: str) -> set[str]:
         """Every id that a student has had."""
-        return {name, *self._former_ids.get(name, ())}
+        return {name, *self.people.former_ids.get(name, ())}
 
     def canvas_number(self, student: str) -> str:
         """Without a roster that gives it, that number serves as the student's id."""
         return (self.students[student].lms_id if student in self.students else "") or student
 
     def names_of(self, name: str) -> set[str]:
-        """Every name that a fact may have for a student: their ids, and what an LMS calls them."""
-        if self._strangers_by_student is None:
-            self._strangers_by_student = _by_student(self._strangers - self.students.keys(), self.students)
-        earlier = self._strangers_by_student.get(name, ())
-        return {*self.ids_of(name), *earlier, CANVAS_USER + self.canvas_number(name)}
+        """A student's ids, and the name under which what Canvas says of them is kept."""
+        return {*self.ids_of(name), CANVAS_USER + self.canvas_number(name)}
 
     def latest(self, kind: type[Kind], subject: Hashable) -> Kind | None:
         number = self._latest[kind].get(subject)
@@ -154,10 +139,12 @@ class Facts:
             return {}
         return self.find(kind, *((assignment, each) for name in names for each in self.names_of(name)))
 
-    def ever_returned(self, assignment: str, student: str) -> list[Returned]:
+    def ever_returned(self, assignment: str, student: str) -> dict[int, Returned]:
         """The earliest first. Those that were undone are among them, since they did go out."""
-        own = [self._returned.get((assignment, name), []) for name in self.names_of(student)]
-        return [self._facts[number - 1] for number in sorted(number for each in own for number in each)]
+        numbers = [
+            each for name in self.ids_of(student) for each in self._returned.get((assignment, name), ())
+        ]
+        return {number: self._facts[number - 1] for number in sorted(numbers)}
 
     def last(self, kind: type[Personal], assignment: str, student: str) -> Personal | None:
         return next(reversed(self.about(kind, assignment, [student]).values()), None)
@@ -183,17 +170,3 @@ class Facts:
         if question not in self._remembered:
             self._remembered[question] = work_out()
         return self._remembered[question]
-
-
-def _by_student(labels: set[str], students: dict[str, Student]) -> dict[str, set[str]]:
-    """Before there is a roster, the label on a student's files is their id. This finds whose each was."""
-    fits = defaultdict[str, set[str]](set)
-    for each in students.values() if labels else ():
-        from_name = made_up_id(each.full_name), made_up_id(each.full_name, each.lms_id)
-        for label in each.id, each.lms_id, each.login, each.email, each.alias, *from_name:
-            fits[label.casefold()].add(each.id)
-    found = defaultdict[str, set[str]](set)
-    for label in labels:
-        if len(fits[label.casefold()]) == 1:
-            found[min(fits[label.casefold()])].add(label)
-    return found

@@ -87,11 +87,14 @@ def zip_feedback(
     with ZipFile(out, "w", ZIP_DEFLATED, compresslevel=3) as archive:
         for outcome in outcomes:
             handins = outcome.history.handins if outcome.history else []
-            named = {each.sender: each.received for each in handins if each.received.prefix}
+            named = {
+                each.sender: each.received for each in handins if each.received.prefix and not each.withdrawn
+            }
             pages = {member: feedback_pages(course, assignment, member) for member in outcome.members}
             # An LMS gives the whole team what comes under its name, and Canvas also what comes under a
             # member's, so that must hold nothing personal.
-            if outcome.is_team and any(each != pages[outcome.members[0]] for each in pages.values()):
+            is_personal = any(own.adjustment or own.quiz for own in outcome.students)
+            if is_personal or any(each != pages[outcome.members[0]] for each in pages.values()):
                 named = {
                     sender: each for sender, each in named.items() if sender != outcome.id and not each.upload
                 }

@@ -21,6 +21,7 @@ class MarksTable:
     students: list[str]  # whose marks are in it
     notes: list[str]
     is_complete: bool = True  # whether every mark that was to be sent is in it
+    takes_excuses: bool = False  # whether the LMS has a word for an excused student
     delimiter: str = ","
     column: str = ""  # the heading of the one that was filled in
 
@@ -46,7 +47,9 @@ def new_marks_table(
     notes += naming("Left out, as they are not on the roster", unknown)
     for name, column in columns.items():
         notes += _about_marks(lms, name, column, out_of[name])
-    return MarksTable(new_table(lms, rows, out_of), written, notes, with_any == with_all and not unknown)
+    return MarksTable(
+        new_table(lms, rows, out_of), written, notes, with_any == with_all and not unknown, bool(lms.excused)
+    )
 
 
 def filled_marks_table(
@@ -64,7 +67,15 @@ def filled_marks_table(
     notes += naming(f"These students have a mark, but no row of their own in {table.name}", without_row)
     notes += naming(f"{table.name} had another mark for", set(filled.changed))
     notes += [*_about_marks(lms, assignment, column, out_of), *table.how_it_was_read]
-    return MarksTable(filled.rows, filled.written, notes, not without_row, table.delimiter, filled.heading)
+    return MarksTable(
+        filled.rows,
+        filled.written,
+        notes,
+        not without_row,
+        bool(lms and lms.excused),
+        table.delimiter,
+        filled.heading,
+    )
 
 
 def _marks(lms: Lms | None, column: Column) -> dict[str, Mark]:

@@ -22,6 +22,7 @@ FUNCTIONS = {"hw": ("double", "square"), "hw2": ("twice", "times")}
 ROSTER = "id,name,email,lms_id\n" + "".join(
     f"s{n},Student {n * 'I'},s{n}@example.org,50{n}\n" for n in range(1, 5)
 )
+SWAPPED = ROSTER.replace("501", "X").replace("502", "501").replace("X", "502")
 DEADLINE = "due = 2027-06-01T12:00:00\nlate_penalty = 10\ncutoff = 2027-06-03T12:00:00\n"
 SETTINGS = f'[course]\ntimezone = "UTC"\n[assignments.hw]\n{DEADLINE}'
 

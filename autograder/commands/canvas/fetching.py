@@ -20,7 +20,8 @@ from autograder.lms.times import Times
 from autograder.marks.assignment import Assignment
 from autograder.marks.lateness import due_time
 from autograder.marks.parties import students
-from autograder.record.facts import CANVAS_USER, Retimed
+from autograder.record.facts import CANVAS_USER, Excused, Retimed
+from autograder.record.index import Facts
 from autograder.reports.lms_marks import naming
 from pegboard.checks.report import printable
 
@@ -61,7 +62,7 @@ def collect(course: Course, name: str) -> tuple[str, bool]:
         files = [file for user, attempt in new for file in canvas.files_of(user, attempt, Path(scratch))]
         find_senders(files, name, intake.directory)
         download = digest(str(_key(user, attempt)) for user, attempt in new)
-        said = _what_is_said(submissions, theirs)
+        said = _what_is_said(intake, submissions, theirs)
         report, all_placed = take_in(
             session, intake, files, download, said, f"pegboard collect {name} --canvas"
         )
@@ -131,14 +132,25 @@ def _known_attempts(intake: Intake) -> set[tuple[str, int, datetime | None]]:
     return known
 
 
-def _what_is_said(submissions: list[Submission], theirs: canvas_api.Assignment) -> Times:
-    """Each student's own due time, if it is not the class's, and whether they are excused."""
-    said = Times()
+def _what_is_said(intake: Intake, submissions: list[Submission], theirs: canvas_api.Assignment) -> Times:
+    """Each student's due time, unless it is everyone's, and whose excuse has changed in Canvas."""
+    said, facts, usual = Times(), intake.facts, theirs.due_at
+    by_number = {facts.canvas_number(student): student for student in students(facts) | facts.dropped}
+    if usual and any(each <= usual - SAME_TIME for each in intake.assignment.terms.sections.values()):
+        usual = None  # for a student of an earlier section, the class's due time is an extension
     for submission in submissions:
         user, own = f"{CANVAS_USER}{submission.user_id}", submission.cached_due_date
-        is_usual = own == theirs.due_at or bool(
-            own and theirs.due_at and abs(own - theirs.due_at) < SAME_TIME
-        )
+        is_usual = own == usual or bool(own and usual and abs(own - usual) < SAME_TIME)
         said.due[user] = None if is_usual else own or "no due date"
-        said.excused[user] = bool(submission.excused)
+        student = by_number.get(str(submission.user_id), user)
+        if bool(submission.excused) != _was_excused_there(facts, intake.assignment.name, user, student):
+            said.excused[user] = bool(submission.excused)
     return said
+
+
+def _was_excused_there(facts: Facts, assignment: str, user: str, student: str) -> bool:
+    """As last collected or posted. What the teacher says here stands until Canvas differs from that."""
+    known = {number: not each.undone for number, each in facts.find(Excused, (assignment, user)).items()}
+    for number, each in facts.ever_returned(assignment, student).items():
+        known |= {number: each.mark is None} if each.way == "canvas" else {}
+    return known[max(known)] if known else False

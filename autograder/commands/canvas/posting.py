@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-from autograder.commands.collect import note_excuse_in_lms
+from autograder.commands.canvas.fetching import SAME_TIME
 from autograder.commands.export import (
     about_the_rest,
     gone_since_sent,
@@ -19,8 +19,10 @@ from autograder.course.words import counted
 from autograder.lms import canvas_api
 from autograder.lms.canvas_api import CanvasCourse, Interrupted, Refused, Submission
 from autograder.marks.assignment import Assignment
-from autograder.marks.returning import as_returned, is_news, is_worth_recording, sent_to_lms
-from autograder.record.facts import CANVAS_USER, Returned
+from autograder.marks.outcome import PartyOutcome
+from autograder.marks.parties import students
+from autograder.marks.returning import as_cleared, as_returned, is_news, is_worth_recording, sent_to_lms
+from autograder.record.facts import Received, Returned
 from autograder.reports.exports import feedback_pages
 from autograder.reports.lms_marks import Column, naming
 from pegboard.checks.report import printable
@@ -75,11 +77,32 @@ class Poster:
             last = max((place for place, each in enumerate(returned) if each.way == "canvas"), default=None)
             before = [*([None] if last is None else []), *map(_score, returned[last:])]
             post = Post(as_returned(outcome, student, "canvas"), int(number), tuple(before))
-            if conflict := self.conflict(post, self.submissions[post.user]):
+            submission = self.submissions[post.user]
+            if conflict := self._not_taken_in(student, outcome, submission) or self.conflict(
+                post, submission
+            ):
                 self.left_out[student] = conflict
             else:
                 posts.append(post)
         return self._without_uneven_groups(posts)
+
+    def _not_taken_in(self, student: str, outcome: PartyOutcome, submission: Submission) -> str | None:
+        """What Canvas knows, and the record does not, that may make this the wrong mark."""
+        facts, history = self.session.facts, outcome.history
+        theirs = facts.present_id(submission.user.sis_user_id or "") if submission.user else ""
+        if theirs != student and theirs in students(facts):
+            return f"their number is that of {theirs} in Canvas: run `pegboard roster --canvas`"
+        if outcome.mark is None or not (history and self.ours.has_lesson):
+            return None
+        cure = f"run `pegboard collect {self.ours.name} --canvas`"
+        upload = max((each.id for each in submission.attachments), default=0)
+        if upload and not facts.find(Received, (self.ours.name, upload)):
+            return f"Canvas has an attempt that has not been collected: {cure}"
+        due, later = history.deadline.due or history.deadline.cutoff, submission.cached_due_date
+        is_late = due and any(each.time > due for each in history.handins if each.time)
+        if self.ours.lateness_costs and is_late and due and later and later >= due + SAME_TIME:
+            return f"Canvas has a later due time for them: {cure}"
+        return None
 
     def conflict(self, post: Post, submission: Submission) -> str | None:
         found = _score_in(submission)
@@ -158,9 +181,12 @@ class Poster:
             return posts
         groups, by_user = self.canvas.groups(self.theirs), {post.user: post for post in posts}
         scores = defaultdict[str | None, set[Score]](set)
+        dropped = set(map(self.session.facts.canvas_number, self.session.facts.dropped))
         for user in groups.keys() & self.submissions.keys():
-            if not self.submissions[user].excused:
-                scores[groups[user]] |= {by_user[user].score if user in by_user else None} - {EXCUSED}
+            if user in by_user:
+                scores[groups[user]] |= {by_user[user].score} - {EXCUSED}
+            elif not (self.submissions[user].excused or str(user) in dropped):
+                scores[groups[user]].add(None)
         uneven = [post for post in posts if post.score != EXCUSED and len(scores[groups.get(post.user)]) > 1]
         for post in uneven:
             self.left_out[post.fact.student] = (
@@ -199,7 +225,10 @@ def post_marks(course: Course, name: str, partial: bool = False, overwrite: bool
                     break
                 if is_worth_recording(session.facts, post.fact):
                     session.record.add(post.fact)
-                note_excuse_in_lms(session.record, name, f"{CANVAS_USER}{post.user}", post.score == EXCUSED)
+            gone = gone_since_sent(session.facts, name, outcomes)
+            for fact in [as_cleared(name, student) for student in sorted(gone)]:
+                if is_news(session.facts, fact):
+                    session.record.add(fact)
     if isinstance(failure, KeyboardInterrupt):
         raise failure
     lines.insert(0, f"Posted {counted(len(lines), 'mark')} to {poster.theirs.name} in Canvas.")
@@ -208,7 +237,7 @@ def post_marks(course: Course, name: str, partial: bool = False, overwrite: bool
         late = {post.fact.student for post in posts if poster.submissions[post.user].late}
         lines += naming("course.toml has no late penalty, so Canvas takes off its own for", late)
     lines += about_the_rest(name, outcomes, is_returned=True, partial=partial)
-    gone = set(filter(poster.has_a_score, gone_since_sent(session.facts, name, outcomes)))
+    gone = set(filter(poster.has_a_score, gone))
     lines += naming("Clear these in Canvas, which has a mark or an excuse that they no longer have", gone)
     lines += [f"Stopped before the end: {failure}"] if failure else []
     return printable("\n".join(lines)), not (
@@ -229,7 +258,7 @@ def _check_points(ours: Assignment, theirs: canvas_api.Assignment) -> None:
 
 
 def _score(fact: Returned) -> Score:
-    return EXCUSED if fact.mark is None else fact.mark
+    return EXCUSED if fact.mark is None and not fact.is_cleared else fact.mark
 
 
 def _score_in(submission: Submission) -> Score:

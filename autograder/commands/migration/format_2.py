@@ -14,7 +14,8 @@ from autograder.marks.rules import outcomes
 from autograder.notebooks.released import released_notebooks
 from autograder.record.facts import KINDS, Held
 from autograder.record.store import Record, connected
-from autograder.reports.views.gradebook_edits import totals_shown
+from autograder.reports.views import gradebook
+from autograder.reports.views.gradebook_edits import last_written, seen_in
 
 MIGRATION = "the migration from format 2"
 
@@ -41,7 +42,7 @@ def copy_record(course: Course, file: Path) -> tuple[Record, int, list[str]]:
             cut_off += [f"{party} in {name}" for party in add_conclusions_on_times(record, assignment)]
             found = outcomes(record.facts, assignment, ResultCache(course, name).get)
             add_what_markers_saw(record, found)
-            before = totals_shown(course.gradebook, name)
+            before = _totals_shown(course.gradebook, name)
             for outcome in [
                 each
                 for each in found
@@ -76,3 +77,22 @@ def add_what_markers_saw(record: Record, found: list[PartyOutcome]) -> None:
                 ]
     for fact in facts:
         record.add(fact)
+
+
+def _totals_shown(path: Path, assignment: str) -> dict[str, float]:
+    """By party, the points less the penalty that the release last wrote into a gradebook."""
+    if not path.exists():
+        return {}
+    totals: dict[str, float] = {}
+    with gradebook.connected(path, writing=False) as book:
+        penalties = dict(book.run("SELECT id, late_submission_penalty FROM submitted_notebook"))
+        for row_id, row in last_written(book).items():
+            if row.assignment == assignment and row_id in penalties:
+                automatic = {name: each.automatic for name, each in seen_in(book, row_id).items()}
+                points = [
+                    ((automatic.get(name) if cell.points is None else cell.points) or 0)
+                    + (cell.extra_credit or 0)
+                    for name, cell in row.cells.items()
+                ]
+                totals[row.party] = totals.get(row.party, 0) + sum(points) - (penalties[row_id] or 0)
+    return {party: round(total, 2) for party, total in totals.items()}

@@ -5,10 +5,10 @@ the record in place. Only after that are the old stores removed, and the file `f
 """
 
 import shutil
-from collections.abc import Callable
 from pathlib import Path
 
 from autograder.authoring.ignored_files import renew_gitignore
+from autograder.commands.edits import Say
 from autograder.commands.migration.conversion import convert
 from autograder.commands.migration.format_1 import STORES, VIEWS, OldCourse
 from autograder.commands.migration.format_2 import MIGRATION, copy_record
@@ -20,8 +20,6 @@ from autograder.reports.views.folders import replacing
 
 # These files in the record's folder say what is still to be done.
 OLD_STORES_REMAIN, OLD_VIEWS_REMAIN = "old-stores-remain", "old-views-remain"
-
-Say = Callable[[str], None]
 
 
 def is_needed(course: Course) -> bool:

@@ -112,13 +112,13 @@ def _unreadable_extension(facts: Facts, history: History) -> Doubt | None:
         is_past_cutoff(each, history.deadline) for each in history.handins
     )
     for student in history.party.members if is_late else ():
-        unreadable = [each for each in extensions_of(facts, assignment.name, student) if each.unreadable]
-        if unreadable and student not in assignment.terms.extensions:
+        said = extensions_of(facts, assignment.name, student).get("the LMS")
+        if said and said.unreadable and student not in assignment.terms.extensions:
             return Doubt(
-                f"the LMS says of {student}, in a way that can't be read, {unreadable[0].unreadable!r}",
+                f"the LMS says of {student}, in a way that can't be read, {said.unreadable!r}",
                 "Put that under extensions in course.toml or, if it is no "
                 f"extension, run {command('confirm', history)}",
-                (Extended(assignment=assignment.name, student=unreadable[0].student),),
+                (Extended(assignment=assignment.name, student=said.student),),
                 one_by_one=True,
             )
     return None

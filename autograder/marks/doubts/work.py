@@ -7,7 +7,7 @@ from autograder.marks.doubts.doubt import Doubt, called, command
 from autograder.marks.handins import HandIn, copies_of, order_is_known
 from autograder.marks.history import History
 from autograder.marks.placing import placement
-from autograder.record.facts import Confirmed, Drafted
+from autograder.record.facts import Confirmed, Corrected, Drafted, Received
 from autograder.record.index import Facts
 
 
@@ -21,6 +21,13 @@ def doubts_about_handins(facts: Facts, history: History) -> Iterator[Doubt]:
             yield Doubt(
                 f"{called(handin)} no longer fits the roster: {misfits[number]}",
                 f"Mend the roster. Or, if it is theirs, run {confirm}, and if not, {withdraw}",
+                (Confirmed(handin=number, claim="the sender's"),),
+                one_by_one=True,
+            )
+        if _corrects_misplaced_work(facts, handin) and "the sender's" not in handin.confirmed:
+            yield Doubt(
+                f"correction {number} was made to work that is now another student's",
+                f"Set it aside with {withdraw}. Or, if it is theirs, run {confirm}",
                 (Confirmed(handin=number, claim="the sender's"),),
                 one_by_one=True,
             )
@@ -45,7 +52,7 @@ def doubts_about_handins(facts: Facts, history: History) -> Iterator[Doubt]:
         if (others := _other_holders(facts, history, handin)) and "the sender's" not in handin.confirmed:
             yield Doubt(
                 f"{called(handin)} was sent in one group with {some(others)}, but they are in another team",
-                f"Mend the teams with `pegboard roster --assignment {assignment.name}`. "
+                f"Mend the teams with `pegboard roster --canvas --assignment {assignment.name}`. "
                 f"Or, if it is this team's work, run {confirm}, and if not, {withdraw}",
                 (Confirmed(handin=handin.number, claim="the sender's"),),
                 one_by_one=True,
@@ -55,6 +62,13 @@ def doubts_about_handins(facts: Facts, history: History) -> Iterator[Doubt]:
                 f"{called(handin)} was not taken in: {handin.received.refusal}",
                 f"Bring the files that matter with {command('correct', history)}, or run {withdraw}",
             )
+
+
+def _corrects_misplaced_work(facts: Facts, handin: HandIn) -> bool:
+    """Whether it is a correction that stands alone, because a mended roster has moved what it corrected."""
+    correction = facts[handin.number]
+    original = facts[correction.handin] if isinstance(correction, Corrected) else None
+    return isinstance(original, Received) and original.label is not None
 
 
 def _other_holders(facts: Facts, history: History, handin: HandIn) -> list[str]:

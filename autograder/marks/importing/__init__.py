@@ -1,7 +1,7 @@
 """Decides what each row of a table of marks does: it gives a mark, is held back, or spoils the table."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 
 from autograder.course import UserError
 from autograder.lms.mark_sheets import Sheet, SheetRow
@@ -22,12 +22,16 @@ def plan_import(
     parties: Mapping[str, PartyOutcome],
     sheet: Sheet,
     overwrite: bool = False,
+    dropped: Container[str] = (),
 ) -> Import:
-    """`parties` has each party under every name that a row may use for it."""
+    """`parties` has each party under every name that a row may use. `dropped` has such names too."""
     target, names = Target(facts, assignment, parties, overwrite), cell_names(assignment)
     plan = Import(bad=dict(sheet.unreadable))
     members = defaultdict[tuple[str, str], dict[str, SheetRow]](dict)  # rows that name one member of a team
     for row in sheet.rows:
+        if row.id in dropped and row.id not in parties:
+            plan.notes[row.line] = f"{row.about}: this student is dropped, so the row is left out"
+            continue
         try:
             if not assignment.has_lesson or (row.cell == QUIZ and QUIZ not in names):
                 plan_score(plan, target, row)

@@ -22,9 +22,14 @@ def plan_score(plan: Import, target: Target, row: SheetRow) -> None:
         comment = row.comment or ("" if row.clears else last.comment)
         new = blank.model_copy(update={"points": points, "comment": comment, "marker": row.marker})
         is_repeat = any(each.model_copy(update={"student": student}) == new for each in earlier)
-        is_confirmed = target.overwrite and last.out_of != out_of
-        if (last.points, last.comment) == (points, comment) and not is_confirmed:
+        is_same = (last.points, last.comment) == (points, comment)
+        if is_same and (last.out_of == out_of or points is None):
             plan.unchanged += 1
+        elif is_same and last.marker == row.marker and not target.overwrite:
+            plan.flagged[row.line] = (
+                f"{row.about}: this mark was imported when it was out of {last.out_of:g}. "
+                f"If it still holds, run `pegboard confirm {assignment.name} {student}`"
+            )
         elif last.marker != row.marker and is_repeat and not target.overwrite:
             plan.pass_over(row)
         else:

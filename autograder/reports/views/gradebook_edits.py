@@ -3,12 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from autograder.marks.by_hand import FIELDS
 from autograder.record.facts import Marked, Seen
-from autograder.reports.views.gradebook import Gradebook, connected
+from autograder.reports.views.gradebook import Gradebook
 
 
 class ByHand(NamedTuple):
@@ -76,25 +75,6 @@ def last_written(book: Gradebook) -> dict[str, Written]:
         row_id: Written(**body | {"cells": {name: ByHand(*cell) for name, cell in body["cells"].items()}})
         for row_id, body in book.written("notebook").items()
     }
-
-
-def totals_shown(path: Path, assignment: str) -> dict[str, float]:
-    """By party, the points less the penalty that the kit last wrote into a gradebook."""
-    if not path.exists():
-        return {}
-    totals: dict[str, float] = {}
-    with connected(path, writing=False) as book:
-        penalties = dict(book.run("SELECT id, late_submission_penalty FROM submitted_notebook"))
-        for row_id, row in last_written(book).items():
-            if row.assignment == assignment and row_id in penalties:
-                automatic = {name: each.automatic for name, each in seen_in(book, row_id).items()}
-                points = [
-                    ((automatic.get(name) if cell.points is None else cell.points) or 0)
-                    + (cell.extra_credit or 0)
-                    for name, cell in row.cells.items()
-                ]
-                totals[row.party] = totals.get(row.party, 0) + sum(points) - (penalties[row_id] or 0)
-    return {party: round(total, 2) for party, total in totals.items()}
 
 
 def submitted_notebooks(book: Gradebook) -> list[Row]:

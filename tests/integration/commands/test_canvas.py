@@ -9,7 +9,7 @@ import pytest
 from autograder.lms import patient_http
 from canvas_stand_in import TOKEN, StandIn
 from classroom import gradebook_of, replaced
-from small_course import ROSTER, SETTINGS, work
+from small_course import ROSTER, SETTINGS, SWAPPED, work
 from writing import as_bytes
 
 ON_TIME, LATE, TOO_LATE = (f"2027-06-0{day}T11:00:00Z" for day in (1, 2, 5))
@@ -37,12 +37,16 @@ def canvas(teacher, monkeypatch):
         yield stand_in
 
 
+def fetch(teacher):
+    teacher.run("roster", "--canvas")
+    teacher.run("collect", "hw", "--canvas")
+
+
 def marked(teacher, canvas, students=(1, 2)):
     """These students have final marks of 10."""
     for number in students:
         canvas.submit(500 + number, ON_TIME, notebook(8))
-    teacher.run("roster", "--canvas")
-    teacher.run("collect", "hw", "--canvas")
+    fetch(teacher)
     teacher.mark("\n".join(f"s{number},why,2" for number in students))
 
 
@@ -176,8 +180,7 @@ def test_each_member_of_a_group_gets_their_own_page(teacher, canvas):
     teacher.run("roster", teacher.file(ROSTER.replace("s1,", "x1,")))  # so that 502 is posted first
     canvas.users[501]["sis_user_id"] = "x1"
     canvas.submit(501, ON_TIME, notebook(8))
-    teacher.run("roster", "--canvas")
-    teacher.run("collect", "hw", "--canvas")
+    fetch(teacher)
     teacher.run(*EXPORT, "--partial")
     assert [len(canvas.pages(each)) for each in (501, 502)] == [1, 1]
 
@@ -198,13 +201,13 @@ def test_groups_that_change_in_canvas_move_no_mark_unasked(teacher, canvas):
     canvas.groups = {"Red": [501, 502], "Blue": [503, 504]}
     canvas.submit(503, ON_TIME, notebook(0))
     canvas.submit(501, LATE, notebook(8))
-    teacher.run("roster", "--canvas")
-    teacher.run("collect", "hw", "--canvas")
+    fetch(teacher)
     before = teacher.marks()
     canvas.groups = {"Red": [501], "Blue": [502, 503, 504]}
     assert "add --assignment hw" in teacher.run("roster", "--canvas") and teacher.marks() == before
     teacher.run("roster", "--canvas", "--assignment", "hw")
     assert "was sent in one group with s1" in teacher.cause("s3")
+    assert "`pegboard roster --canvas --assignment hw`" in teacher.cause("s1")
     teacher.run(*re.findall("`pegboard (withdraw .*?)`", teacher.cause("s3"))[0].split())
     assert teacher.marks() == {"s1": 7.2, "s2": 0, "s3": 0, "s4": 0}
 
@@ -214,8 +217,7 @@ def test_a_groups_attempt_is_withdrawn_with_every_members_copy(teacher, canvas):
     canvas.groups = {"Red": [501, 502]}
     canvas.submit(501, ON_TIME, notebook(8))
     canvas.submit(501, LATE, notebook(0))
-    teacher.run("roster", "--canvas")
-    teacher.run("collect", "hw", "--canvas")
+    fetch(teacher)
     teacher.run("withdraw", "hw", "Red")
     assert teacher.marks() == {"s1": 8, "s2": 8}
     teacher.run("withdraw", "hw", "Red", "--undo")
@@ -223,7 +225,7 @@ def test_a_groups_attempt_is_withdrawn_with_every_members_copy(teacher, canvas):
 
 
 def test_what_canvas_says_of_a_student_follows_a_mended_roster(teacher, canvas):
-    teacher.run("roster", teacher.file(ROSTER.replace("501", "X").replace("502", "501").replace("X", "502")))
+    teacher.run("roster", teacher.file(SWAPPED))
     for number in 501, 505:
         canvas.submit(number, LATE, notebook(8))
         canvas.submissions[number]["cached_due_date"] = "2027-06-02T12:00:00Z"
@@ -231,7 +233,7 @@ def test_what_canvas_says_of_a_student_follows_a_mended_roster(teacher, canvas):
     teacher.run("collect", "hw", "--canvas")
     teacher.run("roster", "--canvas")
     assert teacher.marks() == {"s1": 8, "s2": "excused", "s5": 8}
-    assert "12:00:00 UTC by the extension for s1 in Canvas" in teacher.run("status", "hw", "--student", "s1")
+    assert "12:00:00 UTC by the extension for s1 in the LMS" in teacher.run("status", "hw", "--student", "s1")
 
 
 def test_canvas_takes_away_no_time_that_was_given_here(teacher, canvas):
@@ -302,3 +304,124 @@ def test_a_mistake_is_named_and_posts_nothing(
 def test_a_later_due_time_in_canvas_is_refused(teacher, canvas):
     canvas.assignment["due_at"] = LATE
     assert "Make the two agree" in teacher.run("collect", "hw", "--canvas")
+
+
+def test_export_notices_an_extension_given_in_canvas_since_collecting(teacher, canvas):
+    canvas.late_deduction = 3
+    canvas.submit(501, LATE, notebook(8))
+    fetch(teacher)
+    teacher.mark("s1,why,2")
+    canvas.submissions[501]["cached_due_date"] = "2027-06-03T12:00:00Z"
+    assert "s1: Canvas has a later due time" in teacher.run(*EXPORT) and not canvas.scores()
+    fetch(teacher)
+    teacher.run(*EXPORT)
+    assert canvas.scores() == {501: 10}
+
+
+def test_export_notices_an_attempt_that_was_never_collected(teacher, canvas):
+    canvas.submit(501, ON_TIME, notebook(0))
+    fetch(teacher)
+    teacher.mark("s1,why,2")
+    canvas.submit(501, LATE, notebook(8))
+    assert "s1: Canvas has an attempt that has not" in teacher.run(*EXPORT) and not canvas.scores()
+
+
+def test_a_member_who_was_excused_does_not_give_the_group_their_mark(teacher, canvas):
+    connect(teacher, canvas, "teams = true\n")
+    canvas.groups = {"Red": [501, 502]}
+    canvas.submit(501, ON_TIME, notebook(8))
+    fetch(teacher)
+    teacher.mark("Red,why,2")
+    teacher.run("excuse", "hw", "s2")
+    teacher.run(*EXPORT)
+    teacher.run("excuse", "hw", "s2", "--undo")
+    teacher.run("adjust", "hw", "s2", "--points=-3", "--why", "Did less")
+    teacher.run(*EXPORT)
+    assert canvas.scores()[501] == 10
+
+
+def test_an_extension_to_the_class_due_time_counts_for_an_earlier_section(teacher, canvas):
+    connect(teacher, canvas, "sections = { B = 2027-05-31T12:00:00 }\n")
+    canvas.submit(505, ON_TIME, notebook(8))  # Canvas gives them until the class's due time
+    fetch(teacher)
+    assert teacher.marks() == {"s5": 8}
+
+
+def test_a_mark_that_was_cleared_as_the_kit_said_is_not_someones_change(teacher, canvas):
+    canvas.submit(502, ON_TIME, notebook(8))
+    fetch(teacher)
+    teacher.run("excuse", "hw", "s1")
+    teacher.run(*EXPORT)
+    teacher.run("excuse", "hw", "s1", "--undo")
+    assert "Clear these in Canvas" in teacher.run(*EXPORT)
+    canvas.submissions[501]["excused"] = False
+    canvas.submit(501, LATE, notebook(8))
+    fetch(teacher)
+    teacher.mark("s1,why,2")
+    teacher.run(*EXPORT)
+    assert canvas.scores() == {501: 9}
+
+
+def test_an_excuse_that_was_undone_does_not_come_back_from_canvas(teacher, canvas):
+    canvas.submit(501, ON_TIME, notebook(8))
+    fetch(teacher)
+    teacher.mark("s1,why,2")
+    teacher.run("excuse", "hw", "s1")
+    teacher.run(*EXPORT)
+    teacher.run("undo")
+    teacher.run("undo")
+    teacher.run("collect", "hw", "--canvas")
+    assert teacher.marks() == {"s1": 10}
+
+
+def test_a_dropped_member_does_not_keep_a_groups_mark_from_canvas(teacher, canvas):
+    connect(teacher, canvas, "teams = true\n")
+    canvas.groups = {"Red": [501, 502, 503]}
+    canvas.submit(501, ON_TIME, notebook(8))
+    fetch(teacher)
+    teacher.mark("Red,why,2")
+    teacher.run("drop", "s3")
+    teacher.run(*EXPORT)
+    assert canvas.scores().get(501) == 10
+
+
+def test_a_failed_fetch_does_not_make_the_same_work_late(teacher, canvas):
+    canvas.submit(501, ON_TIME, notebook(8))
+    canvas.submit(501, LATE, notebook(8))
+    content = canvas.files.pop(9002)
+    fetch(teacher)
+    canvas.files[9002] = content
+    fetch(teacher)
+    assert teacher.marks() == {"s1": 8}
+
+
+def test_changed_knows_what_went_to_canvas_by_the_api(teacher, canvas):
+    canvas.submit(501, ON_TIME, notebook(8))
+    fetch(teacher)
+    teacher.mark("s1,why,1")
+    teacher.exported("--format", "canvas")
+    teacher.mark("s1,why,2")
+    teacher.run(*EXPORT)
+    teacher.mark("s1,why,1")
+    teacher.run("confirm", "hw", "s1")
+    assert "Wrote the marks of 1 student" in teacher.exported("--format", "canvas", "--changed")[0]
+
+
+def test_retime_makes_a_canvas_groups_attempt_late(teacher, canvas):
+    connect(teacher, canvas, "teams = true\n")
+    teacher.run("roster", teacher.file("id,team\ns1,Red\ns2,Red"))
+    canvas.groups = {"Red": [501, 502]}
+    canvas.submit(501, ON_TIME, notebook(8))
+    fetch(teacher)
+    teacher.run("retime", "hw", "Red", "2027-06-02 11:00")
+    assert teacher.marks() == {"s1": 7.2, "s2": 7.2}
+
+
+def test_a_mark_is_not_posted_to_a_canvas_user_who_has_another_sis_id(teacher, canvas):
+    connect(teacher, canvas, "[assignments.oral]\npoints = 10\n")
+    path = teacher.root / "course/course.toml"
+    teacher.set(path.read_text().replace("hw = 10", "oral = 10"))
+    teacher.run("roster", teacher.file(SWAPPED))
+    teacher.mark("s1,3,Poor.\ns2,9,Good.", assignment="oral", heading="id,points,comment")
+    assert "s1: their number is that of s2" in teacher.run("export", "--assignment", "oral", "--canvas")
+    assert not canvas.scores() and not canvas.pages(502)

@@ -5,6 +5,9 @@ from zipfile import ZipFile
 import pytest
 from bs4 import BeautifulSoup
 
+from autograder.record.store import Record
+from autograder.reports.anonymity import pseudonym
+from classroom import gradebook_of
 from small_course import DEADLINE, ROSTER, SETTINGS
 
 HELD = "needs attention"
@@ -132,3 +135,67 @@ def test_an_oral_needs_no_lesson_and_no_hand_in(teacher):
     teacher.run("roster", teacher.file(ROSTER.replace("s1,", "x9,")))
     assert "the later change to it stands" in teacher.mark("s1,9,", **options)
     assert "hw, hw2, oral" in teacher.run("status", "orals")
+
+
+def test_a_markers_file_is_taken_although_one_student_was_dropped(teacher):
+    teacher.take({"s1/hw.ipynb": 8, "s2/hw.ipynb": 8}, "--on-time")
+    names = [pseudonym(Record(teacher.course.record), "hw", each) for each in ("s1", "s2")]
+    teacher.run("drop", "s2")
+    printed = teacher.mark("\n".join(f"{name},why,2" for name in names))
+    assert teacher.marks() == {"s1": 10} and "is dropped" in printed
+
+
+def test_an_extension_never_leaves_a_student_worse_off_than_their_section(teacher):
+    teacher.run("roster", teacher.file("id,section\ns1,B\ns2,B"))
+    teacher.set(
+        SETTINGS + "extensions = { s1 = 2027-06-02T09:00:00 }\nsections = { B = 2027-06-05T12:00:00 }\n"
+    )
+    teacher.send("s2", 8, day=5)
+    teacher.send("s1", 8, day=5)
+    assert teacher.marks() == {"s1": 8, "s2": 8}
+
+
+def test_moodles_worksheet_does_not_erase_a_longer_extension_from_nbgrader(teacher):
+    sheet = teacher.file(
+        "Identifier,Status,Last modified (submission)\nParticipant 501,"
+        '"Submitted for grading - Extension granted until: 2 June 2027, 12:00 PM",3 June 2027 11:00'
+    )
+    files = {"Student I_501_assignsubmission_file/hw.ipynb": 8}
+    teacher.take(files, "--times", sheet)
+    with gradebook_of(teacher.course) as book:
+        book.grant_extension("hw", "s1", days=3)
+    assert teacher.marks() == {"s1": 8}
+    teacher.take(files, "--times", sheet)
+    assert teacher.marks() == {"s1": 8}
+
+
+def test_an_extension_that_moodle_took_back_no_longer_counts(teacher):
+    files = {"Student I_501_assignsubmission_file/hw.ipynb": 8}
+    for status in (
+        "Submitted for grading - Extension granted until: 5 June 2027 12:00",
+        "Submitted for grading",
+    ):
+        sheet = f"Identifier,Status,Last modified (submission)\nParticipant 501,{status},2 June 2027 11:00"
+        teacher.take(files, "--times", teacher.file(sheet))
+    assert teacher.marks() == {"s1": 7.2}
+
+
+def test_giving_an_orals_points_anew_settles_it(teacher):
+    options = {"assignment": "oral", "heading": "id,points"}
+    teacher.set(SETTINGS + "[assignments.oral]\npoints = 5\n")
+    teacher.mark("s1,4", **options)
+    teacher.set(SETTINGS + "[assignments.oral]\npoints = 10\n")
+    assert "Give the points anew" in teacher.cause("s1", "oral")
+    assert "pegboard confirm oral s1" in teacher.mark("s1,4", **options)
+    teacher.mark("s1,4", **options, name="anew.csv")
+    assert teacher.marks("oral") == {"s1": 4}
+
+
+def test_the_last_members_adjustment_does_not_go_to_the_whole_lms_group(teacher):
+    teacher.set(SETTINGS + "teams = true\n")
+    teacher.run("roster", teacher.file("id,team\ns1,Red\ns2,Red"))
+    teacher.take({"Red_7_assignsubmission_file/hw.ipynb": 8}, "--on-time")
+    teacher.run("adjust", "hw", "s1", "--points=2", "--why", "Was in hospital")
+    teacher.run("drop", "s2")
+    teacher.exported("--partial", "--feedback", "pages.zip")
+    assert ZipFile(teacher.root / "pages.zip").namelist() == ["s1/hw.html"]

@@ -4,15 +4,18 @@ import re
 import shutil
 import sqlite3
 from contextlib import closing
+from zipfile import ZipFile
 
 import pytest
 
 from autograder.record import store
+from autograder.record.store import Record
+from autograder.reports.anonymity import pseudonym
 from classroom import gradebook_of, outcomes_of, solved, write_files
-from small_course import DEADLINE, ROSTER, SETTINGS, Teacher, work
+from small_course import DEADLINE, ROSTER, SETTINGS, SWAPPED, Teacher, work
 
 HELD = "needs attention"
-SWAPPED = ROSTER.replace("501", "X").replace("502", "501").replace("X", "502")
+ANONYMOUS = "Participant_701_assignsubmission_file/hw.ipynb"
 TWO_PROJECTS = SETTINGS + "teams = true\n[assignments.hw2]\nteams = true\n"
 
 
@@ -347,3 +350,117 @@ def test_for_many_students_there_is_a_summary_with_the_largest_moves(teacher):
     lines = teacher.run("status").partition("Marks that moved")[2].splitlines()
     assert "25 students: 25 rose" in lines[1] and lines[2].startswith("  m20  7.2 -> 8") and len(lines) == 12
     assert teacher.run("log", "hw").count("(no longer late)") == 25
+
+
+@pytest.mark.parametrize("what", ["adjust", "excuse", "correct", "extension", "returned"])
+def test_a_decision_on_anonymous_work_follows_it_to_its_student(teacher, what):
+    if what == "extension":
+        status = "Submitted for grading - Extension granted until: 5 June 2027 12:00"
+        sheet = f"Identifier,Status,Last modified (submission)\nParticipant 701,{status},2 June 2027 11:00"
+        teacher.take({ANONYMOUS: 4}, "--times", teacher.file(sheet))
+    else:
+        teacher.take({ANONYMOUS: 4}, "--on-time")
+    if what == "adjust":
+        teacher.run("adjust", "hw", "participant-701", "--points=2", "--why", "Appeal")
+    if what == "excuse":
+        teacher.run("excuse", "hw", "participant-701")
+    if what == "correct":
+        teacher.run("correct", "hw", "participant-701", teacher.file(work(8), "hw.ipynb"))
+    if what == "returned":
+        teacher.exported("--partial", "--feedback", "pages.zip")
+        teacher.mark("participant-701,test-double,1")
+    [before] = teacher.marks().values()
+    teacher.run("roster", teacher.file("id,lms_id\ns1,701"))
+    assert teacher.marks() == {"s1": before}
+
+
+def test_a_packet_from_before_the_first_roster_can_be_imported(teacher):
+    teacher.run("undo")
+    teacher.take({"a_501_9001_hw.ipynb": 8})
+    name = pseudonym(Record(teacher.course.record), "hw", "501")
+    teacher.run("roster", teacher.file(ROSTER))
+    teacher.mark(f"{name},why,2")
+    assert teacher.marks() == {"s1": 10}
+
+
+def test_a_student_who_was_dropped_before_the_first_roster_stays_dropped(teacher):
+    teacher.run("undo")
+    teacher.take({"a_501_9001_hw.ipynb": 8, "b_502_9002_hw.ipynb": 8})
+    teacher.run("drop", "501")
+    teacher.run("roster", teacher.file(ROSTER))
+    assert teacher.marks() == {"s2": 8}
+
+
+@pytest.mark.parametrize("how", ["withdraw", "excuse"])
+def test_changed_sends_a_mark_again_that_the_teacher_was_told_to_take_out_of_the_lms(teacher, how):
+    options = "--format", "moodle", "--changed"
+    teacher.take({"s1/hw.ipynb": 8, "s2/hw.ipynb": 8}, "--on-time")
+    teacher.mark("s1,why,2\ns2,why,2")
+    teacher.exported(*options)
+    teacher.run(how, "hw", "s1")
+    teacher.run("confirm", "hw", "s1")
+    assert re.search("clear these in the LMS|Tell the LMS so yourself", teacher.exported(*options)[0])
+    teacher.run(how, "hw", "s1", "--undo")
+    assert [row["ID number"] for row in teacher.exported(*options)[1]] == ["s1"]
+
+
+def test_changed_sends_a_mark_that_went_out_under_a_wrong_id(teacher):
+    options = "--format", "moodle", "--changed"
+    teacher.send("s1", 8)
+    teacher.mark("s1,why,2")
+    teacher.exported(*options)
+    teacher.run("roster", teacher.file(ROSTER.replace("s1,", "x9,")))
+    assert [row["ID number"] for row in teacher.exported(*options)[1]] == ["x9"]
+
+
+def test_feedback_is_not_named_after_a_hand_in_that_was_someone_elses(teacher):
+    teacher.run("roster", teacher.file("id,lms_id\ns1,509"))
+    teacher.take({"b_509_9002_hw.ipynb": 0, "a_501_9001_hw.ipynb": 8})
+    teacher.run("roster", teacher.file(ROSTER))
+    teacher.run(*re.findall("`pegboard (withdraw .*?)`", teacher.cause("s1"))[0].split())
+    teacher.exported("--partial", "--feedback", "pages.zip")
+    assert ZipFile(teacher.root / "pages.zip").namelist() == ["a_501_9001_hw.ipynb"]
+
+
+@pytest.mark.parametrize("what", ["oral", "quiz", "adjust", "excuse"])
+def test_recover_names_each_mark_that_the_other_copys_record_lacks(teacher, tmp_path, what):
+    teacher.set(SETTINGS + "quiz = 50\n[assignments.oral]\npoints = 5\n")
+    teacher.take({"s1/hw.ipynb": 8, "s2/hw.ipynb": 8}, "--on-time")
+    other = Teacher(shutil.copytree(teacher.root, tmp_path / "other/course"))
+    other.mark("s2,why,2")
+    {
+        "oral": lambda: teacher.mark("s1,4", assignment="oral", heading="id,points"),
+        "quiz": lambda: teacher.mark("s1,quiz,5"),
+        "adjust": lambda: teacher.run("adjust", "hw", "s1", "--points=2", "--why", "Appeal"),
+        "excuse": lambda: teacher.run("excuse", "hw", "s1"),
+    }[what]()
+    shutil.copyfile(other.course.record / "facts.db", teacher.course.record / "facts.db")
+    assert "pegboard recover" in teacher.run("status")
+    move = {"oral": "4 -> missing", "quiz": "6 -> 8", "adjust": "10 -> 8", "excuse": "excused -> 8"}[what]
+    assert f"s1  {move}" in teacher.run("recover")
+
+
+@pytest.mark.parametrize("lateness_costs", [False, True])
+def test_a_correction_of_anothers_work_does_not_count_after_the_roster_is_mended(teacher, lateness_costs):
+    teacher.set(SETTINGS if lateness_costs else SETTINGS.replace(DEADLINE, ""))
+    teacher.run("roster", teacher.file(SWAPPED))
+    teacher.take({"a_501_9001_hw.ipynb": 0, "b_502_9002_hw.ipynb": 4})
+    teacher.run("correct", "hw", "s1", teacher.file(work(8), "hw.ipynb"))  # 502's notebook, repaired
+    teacher.run("roster", teacher.file(ROSTER))
+    teacher.run(*re.findall("`pegboard (withdraw .*?)`", teacher.cause("s1"))[0].split())
+    assert teacher.marks() == {"s1": 0, "s2": 4}
+
+
+@pytest.mark.parametrize("layout", ["moodle", "canvas"])
+def test_dropping_the_id_that_was_mistyped_gives_the_student_their_work(teacher, layout):
+    heading, detail, path = {
+        "moodle": ("email", "student-05@example.org", "Student Five_705_assignsubmission_file/hw.ipynb"),
+        "canvas": ("lms_id", "705", "fivestudent_705_9001_hw.ipynb"),
+    }[layout]
+    teacher.run("roster", teacher.file(f"id,name,{heading}\na55,Student Five,{detail}"))
+    assert "pegboard drop ID" in teacher.run(
+        "roster", teacher.file(f"id,name,{heading}\na5,Student Five,{detail}")
+    )
+    teacher.run("drop", "a55")
+    teacher.take({path: 8}, "--on-time")
+    assert teacher.marks() == {"a5": 8}

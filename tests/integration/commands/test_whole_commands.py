@@ -12,13 +12,12 @@ from autograder.commands.opening import opened
 from autograder.marks.outcome import by_student
 from autograder.record.facts import Marked
 from classroom import write_files
-from small_course import DEADLINE, ROSTER, new_teacher, work
+from small_course import DEADLINE, ROSTER, SWAPPED, new_teacher, work
 
 NUMBERS, POINTS = st.integers(1, 4), st.sampled_from([0, 4, 8])
 DAYS = st.sampled_from([1, 1, 2, 3, 5])
 HOW = st.sampled_from(["plainly", "plainly", "tried first", "and undone"])
 TEAMS = st.lists(st.sampled_from(["Red", "Blue", ""]), min_size=4, max_size=4)
-SWAPPED = ROSTER.replace("501", "X").replace("502", "501").replace("X", "502")
 
 
 def settings_text(zone="UTC", penalty=10, slip_days=0):
