@@ -23,7 +23,15 @@ from autograder.grading.subjects import SubjectFor
 from pegboard.running.calls import Unsendable
 from pegboard.running.child import MachineFault
 
-UNUSED = ("terminal", "cacheprovider", "faulthandler", "logging", "unraisableexception", "threadexception")
+UNUSED: tuple[str, ...] = (
+    "terminal",
+    "cacheprovider",
+    "faulthandler",
+    "logging",
+    "unraisableexception",
+    "threadexception",
+)
+UNUSED += ("doctest", "junitxml", "pastebin", "setuponly", "setupplan", "stepwise")
 OPTIONS = ["--noconftest", "--import-mode=importlib", "--assert=plain", *(f"-pno:{name}" for name in UNUSED)]
 ENVIRONMENT = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_ADDOPTS": "", "PYTEST_PLUGINS": ""}
 

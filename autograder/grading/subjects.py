@@ -120,7 +120,7 @@ class Parts:
         below = [
             cell["source"] for cell in self.match.cells[self._places[test] :] if cell["cell_type"] == "code"
         ]
-        return may_differ(cells, below, self._lesson, names)
+        return may_differ(cells, below, [*self._lesson, self._staff_import], names)
 
     def _one_name(self, name: str, cells: list[str], answers: dict[str, int]) -> Program:
         asking = [grade_id(cell) for cell in self.match.answers() if answer_name(cell) == name]

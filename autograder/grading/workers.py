@@ -1,5 +1,6 @@
 """Runs jobs on every core. A job that takes its process down takes no other job with it."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -80,5 +81,6 @@ def _follow(lifeline: Connection) -> None:
             lifeline.recv()
         os._exit(1)
 
+    gc.freeze()  # what the kit has imported is never garbage
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()

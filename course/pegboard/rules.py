@@ -1,6 +1,7 @@
 """The rules of Mastermind and Lingo, at any size."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import product
 from typing import NamedTuple
 
@@ -17,6 +18,9 @@ class Reply(NamedTuple):
     white: int  # right colour, wrong place
 
 
+_reply = cache(Reply)  # a search scores millions of guesses, and making a Reply is slow
+
+
 def score(guess: Sequence[object], secret: Sequence[object]) -> Reply:
     """Mastermind's reply to a guess. Each peg of the secret is used at most once.
 
@@ -27,7 +31,7 @@ def score(guess: Sequence[object], secret: Sequence[object]) -> Reply:
         raise ValueError(f"the guess has {len(guess)} pegs, but the secret has {len(secret)}")
     missed = []
     unused: dict[object, int] = {}
-    for guessed, hidden in zip(guess, secret, strict=True):
+    for guessed, hidden in zip(guess, secret):  # noqa: B905 (strict=True would add a fifth to the time)
         if guessed != hidden:
             missed.append(guessed)
             unused[hidden] = unused.get(hidden, 0) + 1
@@ -36,7 +40,7 @@ def score(guess: Sequence[object], secret: Sequence[object]) -> Reply:
         if unused.get(color):
             unused[color] -= 1
             white += 1
-    return Reply(len(secret) - len(missed), white)
+    return _reply(len(secret) - len(missed), white)
 
 
 def lingo_reply(guess: str, secret: str) -> str:

@@ -13,9 +13,8 @@ import pickle
 import sys
 import types
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 from pegboard.player import GameOver
 from pegboard.running import console
@@ -33,8 +32,7 @@ class Unsendable(Exception):
     """A value can't go from the grader to the student's process, or back."""
 
 
-@dataclass(frozen=True)
-class Name:
+class Name(NamedTuple):
     """Stands for whatever the student's code defines under a name."""
 
     name: str
@@ -99,12 +97,11 @@ def itself(value: object) -> object:
     return value
 
 
-@dataclass(frozen=True, eq=False)
 class Callback:
     """Stands for a function of the grader's, which runs in the parent."""
 
-    calls: "Calls"
-    number: int
+    def __init__(self, calls: "Calls", number: int) -> None:
+        self.calls, self.number = calls, number
 
     def __call__(self, *arguments: object, **keywords: object) -> object:
         runner = self.calls.runner

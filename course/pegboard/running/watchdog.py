@@ -30,6 +30,7 @@ class Watchdog:
         self.cpu_seen = 0.0  # CPU seconds of this request, at the last look
         self._root = psutil.Process(pid)
         self._family = [self._root]
+        self._pids: list[int] = []  # of the whole machine, when the family was last looked for
         self._memory_mb, self._output, self._marker = memory_mb, output, marker
         self._cpu_limit = self._elapsed_limit = math.inf
         self._cpu_before = self._elapsed = 0.0
@@ -115,30 +116,32 @@ class Watchdog:
                 processes.kill(process)
 
     def _find_family(self) -> None:
+        """To find descendants is slow, as it reads of every process. It is needless if none came or went."""
         with self._lock:
-            self._family = processes.with_descendants(self._root) or self._family
+            if (pids := psutil.pids()) != self._pids:
+                self._pids, self._family = pids, processes.with_descendants(self._root) or self._family
 
     def _watch(self) -> None:
         last, looks, surveyed_at = time.monotonic(), 0, -1.0
         while not self._finished.wait(TICK):
-            now, looks = time.monotonic(), looks + 1
+            before, last, looks = last, time.monotonic(), looks + 1
             with self._lock:
                 if self._finished.is_set():
                     return
-                self._elapsed += min(now - last, LONGEST_TICK)
-                used = (
-                    self._cpu_before + self.cpu_seen
-                )  # processes that use no time start none, and don't grow
-                if looks % SURVEY == 0 and (used != surveyed_at or self._surveys_over_memory):
+                self._elapsed += min(last - before, LONGEST_TICK)
+                used = self._cpu_before + self.cpu_seen
+                is_idle = used == surveyed_at  # processes that use no time start none, and don't grow
+                if looks % SURVEY == 0 and (not is_idle or self._surveys_over_memory):
                     surveyed_at = used
                     self._find_family()
                     self._surveys_over_memory = self._surveys_over_memory + 1 if self._over_memory() else 0
+                if looks % SURVEY and is_idle and self._elapsed_limit == math.inf:
+                    continue  # it waits for its parent, so the surveys are enough
                 self.verdict = self._limit_passed()
                 if self._elapsed < self._elapsed_limit / 2:
                     self._cpu_at_half_time = self.cpu_seen
                 if self.verdict or processes.has_ended(self._root):
                     self.end_all()
-            last = now
 
     def _printed(self) -> int:
         self._printed_in_all = self._output.stat().st_size
