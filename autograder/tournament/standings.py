@@ -6,23 +6,19 @@ from functools import cached_property
 from pathlib import Path
 
 from IPython.display import display
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import FileSystemLoader
 
 from autograder.course import stored
 from autograder.course.settings import Challenge
 from autograder.lms.tables import write_table
+from autograder.reports import pages
 from autograder.tournament.folding import folded
 from autograder.tournament.programme import Round
 from autograder.tournament.ranking import Tally, climbed, ladder_key, ranks, within_noise
 from autograder.tournament.schedule import Results
 from pegboard.checks.report import printable
 
-TEMPLATES = Environment(
-    loader=FileSystemLoader(Path(__file__).parent),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-)
+TEMPLATES = pages.TEMPLATES.overlay(loader=FileSystemLoader(Path(__file__).parent), lstrip_blocks=False)
 
 
 @dataclass(frozen=True)

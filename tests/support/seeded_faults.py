@@ -39,7 +39,6 @@ CAUSES = {
     "types": "is never equal to",
     "loop": "repeating these lines",
 }
-MISCOUNTS = {"matched twice", "exact last", "matched once", "exact again", "wrong copy"}
 
 
 def _status_numbers_swapped(node):
