@@ -34,18 +34,18 @@ AFTER_GRADING = [
     "import-marks {lesson} marks.csv",
     "export --out marks-{size}.csv",
     "log",
-    "recover",
 ]
 DECISIONS = [
     f"retime {{lesson}} {ONE} 2027-02-01T12:00Z",
     f"correct {{lesson}} {ONE} {{correction}}",
-    "grade {lesson}",
+    "grade {lesson}",  # after which the marks by hand wait to be confirmed
     f"confirm {{lesson}} {ONE}",
     f"withdraw {{lesson}} {ONE}",
     f"excuse {{lesson}} {ONE}",
     f"adjust {{lesson}} {ONE} --points 1",
     f"drop {ONE}",
     "undo",
+    "recover",
 ]
 WITH_NO_CLASS = ["build", "doctor", "seed", "upgrade", "samples"]
 BENCH = "bench solutions/reference --pegs 8 --colors 8 --games 1"

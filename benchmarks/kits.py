@@ -29,10 +29,10 @@ Marks = dict[tuple[str, str], float]  # by student and cell
 
 
 def seconds(folder: Path, *command: str | Path) -> float:
-    """How long a command takes. It must succeed."""
+    """How long a command takes. It must succeed, or only report that somebody needs attention."""
     start = time.monotonic()
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-    if done.returncode:
+    if done.returncode and "Needing attention" not in done.stdout:
         sys.exit(f"{command}\n{(done.stdout + done.stderr)[-2000:]}")
     return time.monotonic() - start
 
