@@ -40,9 +40,9 @@ DECISIONS = [
     f"correct {{lesson}} {ONE} {{correction}}",
     "grade {lesson}",  # after which the marks by hand wait to be confirmed
     f"confirm {{lesson}} {ONE}",
+    f"adjust {{lesson}} {ONE} --points 1 --why effort",
     f"withdraw {{lesson}} {ONE}",
     f"excuse {{lesson}} {ONE}",
-    f"adjust {{lesson}} {ONE} --points 1",
     f"drop {ONE}",
     "undo",
     "recover",

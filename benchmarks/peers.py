@@ -113,7 +113,7 @@ def show(assignment: str, peer: str, ours: float, theirs: float) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--size", type=int, default=16, help="the number of hand-ins")
-    parser.add_argument("--for-stock", type=int, default=2, help="how many of a lesson's stock nbgrader gets")
+    parser.add_argument("--for-stock", type=int, default=3, help="how many of a lesson's stock nbgrader gets")
     parser.add_argument("--lessons", nargs="*", default=LESSONS)
     parser.add_argument("--otter", type=Path, help="the program, in an environment of its own with ipykernel")
     options = parser.parse_args()
