@@ -3,6 +3,7 @@
 import ast
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from random import Random
 from typing import Any
 
@@ -13,6 +14,8 @@ from pegboard.running.graded_code import UNREADABLE
 ATTEMPTS = 80  # for each function
 PLENTY = 8  # of tested calls of one function. With so many, their parts need only be cut down.
 LONG = 200  # characters of a call. In a longer one with tuples for keys, all tuples are cut short.
+
+_value_of = lru_cache(maxsize=1024)(ast.literal_eval)  # the same long arguments come up again and again
 
 
 def small_calls(tested: list[TestedCall], rng: Random) -> list[Call]:
@@ -71,8 +74,8 @@ class _Varying:
         for place, text in enumerate(statement.arguments):
             alike = [each.arguments for each in others if each.callee == statement.callee]
             try:
-                value = ast.literal_eval(text)
-                more = [ast.literal_eval(each[place]) for each in alike if place < len(each)]
+                value = _value_of(text)
+                more = [_value_of(each[place]) for each in alike if place < len(each)]
             except UNREADABLE:  # a function or an object
                 arguments.append(text)
                 continue
