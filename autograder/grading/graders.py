@@ -81,7 +81,7 @@ class Graders:
         verdicts = []
         for kind in filter(None, [self._hidden, self._files and self._tried_files()]):
             found = self._best_tries(kind, parts, cells)
-            model = self._model(kind, _cells_in_doubt(found))
+            model = self._model(kind, _cells_in_doubt(found.values()))
             verdicts += [judged for each in found.values() if (judged := self._judged(kind, each, model))]
         return share_points(verdicts, {cell: self.points[cell] for cell in cells})
 
@@ -92,7 +92,7 @@ class Graders:
         for doubt in verdict.doubts:
             if doubt not in excused:
                 raise Suspicious(doubt)
-        if not verdict.weight or (right and WHOLE_TEST in right.skipped):
+        if not verdict.weight or _is_skipped(right):
             return None
         if set(verdict.skipped) - set(right.skipped if right else ()):
             verdict = replace(verdict, share=0, message=verdict.message or SKIPPED)
@@ -146,12 +146,8 @@ class Graders:
         """Whether the whole notebook might pass these tests of one cell, which the first try did not."""
         if not failed:
             return False
-        model = self._model(kind, _cells_in_doubt({each.key: each for each in failed}))
-        failed = [
-            each
-            for each in failed
-            if WHOLE_TEST not in model.get(each.key, replace(each, skipped=())).skipped
-        ]
+        model = self._model(kind, _cells_in_doubt(failed))
+        failed = [each for each in failed if not _is_skipped(model.get(each.key))]
         if any("NotFoundError" in each.message or model.get(each.key, each).on_second_try for each in failed):
             return True
         return bool(failed) and parts.may_differ(failed[0].cell, names)
@@ -264,21 +260,20 @@ class Graders:
         }
 
 
-def _cells_in_doubt(found: Verdicts) -> set[str]:
+def _is_skipped(verdict: Verdict | None) -> bool:
+    return verdict is not None and WHOLE_TEST in verdict.skipped
+
+
+def _cells_in_doubt(found: Iterable[Verdict]) -> set[str]:
     """The cells with a failure that could be the graders' fault, as a stub's failure can't."""
-    return {each.cell for each in found.values() if not each.is_clear_pass and UNFINISHED not in each.message}
+    return {each.cell for each in found if not each.is_clear_pass and UNFINISHED not in each.message}
 
 
 def _better(first: Verdict | None, second: Verdict) -> Verdict:
     """A second try that does no better may still know the cause, if the first lacked a cell."""
     if first is None or (second.share, -len(second.skipped)) > (first.share, -len(first.skipped)):
         return replace(second, on_second_try=True, doubts=(*(first.doubts if first else ()), *second.doubts))
-    if (
-        second.share < 1
-        and second.message
-        and not second.doubts
-        and any(each in first.message for each in LACKING)
-    ):
+    if second.message and not second.doubts and any(each in first.message for each in LACKING):
         return replace(first, message=second.message)
     return first
 

@@ -12,6 +12,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from autograder.course.digests import digest
 from autograder.grading.in_child import take_over_message
+from autograder.grading.in_child.reports import SETTINGS_FILES
 from autograder.grading.in_child.verdicts import Verdict
 from autograder.grading.points import GraderFault
 from autograder.grading.quoting import LEFT_OUT, hidden_lines, quotes
@@ -91,9 +92,7 @@ class PytestFiles:
     def _run(self, subject: Subject, cells: Collection[str]) -> Iterator[Verdict]:
         """A test that ends its child fails, and the rest get a new one. Raises Stopped if none is found."""
         done: set[str] = set()
-        lenient = (
-            False  # then a test file may import a name that the work lacks, and only the tests of it fail
-        )
+        lenient = False  # then a test file may import a name that the work lacks, and only its tests fail
         while cells:
             with ExitStack() as stack:
                 try:
@@ -138,8 +137,7 @@ class PytestFiles:
 
 def _steers_pytest(name: str, module: str) -> bool:
     """Whether a file of the student's would change how the tests run, or which work they find."""
-    settings = ("pytest.toml", "pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg")
-    return Path(name).name == "conftest.py" or name in (*settings, "__init__.py", f"{module}.py")
+    return Path(name).name == "conftest.py" or name in (*SETTINGS_FILES, "__init__.py", f"{module}.py")
 
 
 def _until_stopped(child: Child, subject: Subject, tests: list[Verdict]) -> Iterator[Verdict]:

@@ -24,6 +24,7 @@ from pegboard.running.graded_code import (
     readable,
     source_of,
     split_off_lesson,
+    values_in,
     without,
 )
 from pegboard.running.program import Program, from_cells
@@ -64,10 +65,8 @@ class Parts:
         latest: set[str] = set()
         for cell in self.match.given():
             if grade_id(cell) in self._answers:
-                found = readable(self.match.cells[self.choice[grade_id(cell)]]["source"])
-                latest.update(
-                    *(each.binds | each.changes for each in found if not isinstance(each.node, IMPORTS))
-                )
+                source = self.match.cells[self.choice[grade_id(cell)]]["source"]
+                latest.update(values_in(source), *(each.changes for each in readable(source)))
             elif is_test(cell):
                 if earlier & latest & set(self.tested) and len(set(self.choice.values())) > 1:
                     stages.append([])
@@ -100,10 +99,8 @@ class Parts:
         if isinstance(part, Answers) and part.as_script:
             texts = [self.match.cells[at]["source"] for at in sorted(self._chosen(part, self._answers))]
             last = max((index for index, cell in enumerate(cells) if cell in texts), default=len(cells))
-            cells, script = (
-                [cell for cell in cells[:last] if cell not in texts],
-                "\n".join(map(as_python, texts)),
-            )
+            cells = [cell for cell in cells[:last] if cell not in texts]
+            script = "\n".join(map(as_python, texts))
             names = {name for each in readable(script) for name in each.reads}
         cells = whole_notebook(cells, self._lesson, names) or ["pass"]
         files = self._handed_out | files_named("\n".join([*cells, script]), self.folder, if_they_fit=True)
@@ -212,7 +209,7 @@ class Parts:
         match, place = self.match, self._places[test]
         number = [grade_id(cell) for cell in match.given()].index(test)
         own = self._own_cells(test)
-        rows: list[list[str]] = [[self._staff_import], *([cell] for cell in own[:place])]
+        rows: list[list[str]] = [[], *([cell] for cell in own[:place])]
         last = 0
         for given in match.given()[:number]:
             name = grade_id(given)
@@ -225,11 +222,7 @@ class Parts:
             is_intact = copies and own[copies[0]].strip() == given["source"].strip()
             if name and not is_answer(given) and not is_test(given) and not is_intact:
                 rows[last].insert(0 if copies else len(rows[last]), _code(given))
-        cells = [
-            self._without_replaced(cell) if cell != self._staff_import else cell
-            for row in rows
-            for cell in row
-        ]
+        cells = [self._staff_import, *(self._without_replaced(cell) for row in rows for cell in row)]
         bound = {name for cell in cells for each in readable(cell) for name in each.binds}
         later = [each for cell in own[place:] for each in readable(cell)]
         given_forms = forms_in(self._lesson)

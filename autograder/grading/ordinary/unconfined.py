@@ -3,6 +3,7 @@
 import json
 import shutil
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 from nbgrader.api import Gradebook
@@ -10,11 +11,11 @@ from nbgrader.converters import Autograde
 from traitlets.config import Config
 
 from autograder.course import UserError, nbgrader_steps
-from autograder.grading.marking import HandedIn
+from autograder.grading.marking import HandedIn, mark_notebook
 from autograder.grading.ordinary.scoring import errors_in
 from autograder.grading.other_causes import missing_file, no_network
 from autograder.grading.results import Result
-from autograder.notebooks.cells import Notebook, grade_id, is_answer, role
+from autograder.notebooks.cells import Notebook, grade_id, role
 from autograder.notebooks.finding import look_through
 from autograder.notebooks.handed_out import HandedOut
 from autograder.notebooks.reading import Work, as_notebook
@@ -26,12 +27,10 @@ STUDENT = "hand-in"
 def execute_notebook(handin: HandedIn, name: str, config: Config) -> tuple[Notebook, Result]:
     """The executed notebook and its marks. nbgrader works on copies of the files and of the gradebook."""
     lessons = released_notebooks(handin.course, handin.assignment)
-    contents = look_through(handin.folder, lessons, HandedOut(handin.course.root / "assignments"))
-    found = contents.work[name]
-    if not found and contents.unclaimed:
-        return lessons[name], Result(problem=contents.why_not_found(name))
-    if not found:
-        return lessons[name], _not_handed_in(name, lessons[name])
+    found = look_through(handin.folder, lessons, HandedOut(handin.course.root / "assignments")).work[name]
+    if not found:  # so there is nothing to run
+        notebook, result = mark_notebook(handin, name)
+        return notebook, replace(result, confinement=None)
     work = next((each for each in found if each.path.stem == name), found[0])
     with tempfile.TemporaryDirectory() as scratch:
         try:
@@ -64,15 +63,6 @@ def _autograde(
         blank = [comment.name for comment in graded.comments if comment.auto_comment]
     executed = scratch / "autograded" / STUDENT / handin.assignment / f"{name}.ipynb"
     return json.loads(executed.read_bytes()), scores, blank
-
-
-def _not_handed_in(name: str, lesson: Notebook) -> Result:
-    graded = [cell for cell in lesson["cells"] if role(cell).get("grade") or role(cell).get("task")]
-    return Result(
-        scores={grade_id(cell): 0 for cell in graded},
-        blank=[grade_id(cell) for cell in lesson["cells"] if is_answer(cell)],
-        notes=[f"{name}.ipynb was not handed in."],
-    )
 
 
 def unfair_loss(

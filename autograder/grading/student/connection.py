@@ -116,9 +116,7 @@ class Process:
         if not self.child.alive:
             raise Stopped("exit", "This could not be tried, since your code had been stopped.")
         work, usage, pieces = self._work, self._usage(), []
-        cpu, elapsed = (
-            load_limits(work.program, work.cpu, work.elapsed) if is_loading else (work.cpu, work.elapsed)
-        )
+        limits = load_limits(work.program, work.cpu, work.elapsed) if is_loading else (work.cpu, work.elapsed)
         while True:
             try:
                 usage.check(work.elapsed)
@@ -126,11 +124,9 @@ class Process:
                 self.child.close()
                 raise
             start = time.monotonic()
-            self.child.watchdog.allow(cpu, elapsed)
             try:
-                reply = self.child.exchange(message, "ask", "piece")
+                reply = self.child.step(message, *limits, "ask", "piece")
             finally:
-                self.child.watchdog.pause()
                 usage.steps += 1
                 usage.seconds += time.monotonic() - start
             match reply:

@@ -72,13 +72,10 @@ class Terminal:
         child = self._child
         assert child is not None
         self._waiting = False
-        child.watchdog.allow(self._cpu, self._elapsed)
         try:
-            kind, text = child.exchange(message, "ask")
+            kind, text = child.step(message, self._cpu, self._elapsed, "ask")
         except Stopped as stop:
             return Screen(child.printed(), fault=stop, moment=self._now())
-        finally:
-            child.watchdog.pause()
         self._waiting = kind == "ask"
         if self._waiting:
             return Screen(child.printed(), waiting=True, aside=str(text or ""), moment=self._now())

@@ -110,13 +110,17 @@ class Child:
             raise Stopped("tampering", UNREADABLE_MESSAGE)
         return kind, value
 
-    def request(self, message: object, cpu: float, elapsed: float) -> Any:
-        """Have the child do one thing within these limits, and return the result."""
+    def step(self, message: object, cpu: float, elapsed: float, *expected: str) -> tuple[str, Any]:
+        """An exchange within these limits."""
         self.watchdog.allow(cpu, elapsed)
         try:
-            return self.exchange(message)[1]
+            return self.exchange(message, *expected)
         finally:
             self.watchdog.pause()
+
+    def request(self, message: object, cpu: float, elapsed: float) -> Any:
+        """Have the child do one thing within these limits, and return the result."""
+        return self.step(message, cpu, elapsed)[1]
 
     def load(self, action: str, cpu: float, elapsed: float, **arguments: object) -> Any:
         """A request that runs the program's statements. The limits are those of one ordinary step."""
