@@ -11,7 +11,7 @@ import math
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from pegboard.games.diagnosis import Diagnosis, diagnose, scoring_mistake
 from pegboard.games.plans import UP_TO_THE_LIMIT, Plan, long_game, plain, tricky
@@ -208,11 +208,9 @@ class Tester:
             number = next((other for other in others if self.search(other, length).is_won), number)
             search = self.search(number, length)
         run = f"{self._seed} {length} {number}"
-        rng = random.Random(run)
-        secret = search.secret or self.spec.stand_in(length, rng)
-        guesses = [guess for guess in plan(self.spec, secret, rng) if guess != secret]
+        secret, *guesses = _planned(self.spec, plan, search.secret, length, run)
         first, *sequels = (
-            self._play_guesses(plan, search, run, secret, part, rng)
+            self._play_guesses(plan, search, run, secret, part)
             for part in self._fitted(plan, guesses, length)
         )
         return replace(first, sequels=tuple(sequels))
@@ -229,7 +227,7 @@ class Tester:
         return [guesses]
 
     def _play_guesses(
-        self, plan: Plan, search: Transcript, run: str, secret: str, guesses: list[str], rng: random.Random
+        self, plan: Plan, search: Transcript, run: str, secret: str, guesses: list[str]
     ) -> Transcript:
         length = search.length
         if search.secret is None:
@@ -249,6 +247,7 @@ class Tester:
             return replace(replay, secret=None)
         if self.spec.max_turns or self._is_always_the_secret(length, run, secret):
             return replay  # the secret is the same every time, so the replay went wrong by itself
+        rng = random.Random(f"{run} again")
         more = [guess for _ in range(3) for guess in plan(self.spec, self.spec.stand_in(length, rng), rng)]
         if self._replay(length, run, (guesses + more)[: max(len(guesses), 30)]):
             return self._transcript(self._guesses[-1])
@@ -397,6 +396,14 @@ class Tester:
     def _transcript(self, secret: str | None) -> Transcript:
         played = tuple(self._guesses), tuple(self._screens)
         return Transcript(self.spec, self._length, secret, *played, diagnosis=self._diagnosis)
+
+
+@lru_cache(maxsize=10_000)  # students who draw their secrets in the same way get the same ones
+def _planned(spec: Spec, plan: Plan, secret: str | None, length: int, run: str) -> tuple[str, ...]:
+    """The secret, or one to make guesses from if it is not known, and then the plan's guesses."""
+    rng = random.Random(run)
+    secret = secret or spec.stand_in(length, rng)
+    return secret, *(guess for guess in plan(spec, secret, rng) if guess != secret)
 
 
 def _seed_of(run: str) -> int:

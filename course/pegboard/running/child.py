@@ -19,7 +19,8 @@ from pegboard.running.sandbox import UNCONFINED, Sandbox
 from pegboard.running.watchdog import MARKER, MOST_PRINTED, Watchdog
 
 LIBRARY = Path(__file__).resolve().parents[1]
-START = "import sys; sys.path.append(sys.argv[1]); from pegboard.running.host import main; main()"
+START = """import gc, sys; sys.path.append(sys.argv[1]); gc.disable()
+from pegboard.running.host import main; gc.freeze(); gc.enable(); main()"""  # imports make no garbage
 INHERITED = ("PATH", "SYSTEMROOT", "APPDATA", "PYTHONUSERBASE", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE")
 ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS")
 LONGEST_MESSAGE = 4_000_000
