@@ -2,6 +2,7 @@
 
 import shutil
 import tempfile
+from operator import attrgetter
 from pathlib import Path
 
 from autograder.commands.intake import Intake
@@ -168,8 +169,12 @@ def _result(session: OpenCourse, assignment: str, name: str) -> str:
 
 
 def _with_copies(facts: Facts, history: History, handin: HandIn) -> list[HandIn]:
-    """A decision on a group's attempt holds for the copy of each member of the team."""
-    numbers = {handin.number, *copies_of(facts, handin.received)}
+    """An LMS gives each member of a group a copy of its attempt. A decision on one holds for them all."""
+    own = handin.received
+    numbers = {handin.number, *copies_of(facts, own)}
+    if not own.plain:
+        attempt = attrgetter("download", "upload", "time", "files")
+        numbers |= {each.number for each in history.handins if attempt(each.received) == attempt(own)}
     return [each for each in history.handins if each.number in numbers]
 
 

@@ -34,10 +34,12 @@ def record_gradebook_edits(book: Gradebook, record: Record, say: Say) -> None:
             if isinstance(fact, Marked) and fact.version is None:
                 reason = "marks were entered in the gradebook for a submission that the kit did not put there"
                 record.add(Held(assignment=fact.assignment, student=fact.party, reason=reason))
-        for assignment, party, due in gradebook_names.take_extensions(book):
+        for assignment, party, extra in gradebook_names.take_extensions(book):
             members = next((each.members for each in teams(facts, assignment) if each.id == party), (party,))
             for student in members:
-                record.add(Extended(assignment=assignment, student=student, due=due, source="nbgrader"))
+                record.add(
+                    Extended(assignment=assignment, student=student, extra_time=extra, source="nbgrader")
+                )
     if marks:
         gradebook_edits.note_as_recorded(book, len(facts))
     gradebook_names.write_students(book, facts)

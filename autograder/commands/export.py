@@ -69,9 +69,7 @@ def export(
             for each in marks.students
             if is_for_lms
         ]
-        gone = {
-            name: _gone_since_last_sent(facts, name, found) for name, found in outcomes.items() if is_for_lms
-        }
+        gone = {name: gone_since_sent(facts, name, found) for name, found in outcomes.items() if is_for_lms}
         for name, own in gone.items():
             returned += _left_to_the_teacher(name, own, {} if marks.takes_excuses else sent[name])
         where = f"into the column {marks.column} of {out}" if table else f"to {out}"
@@ -121,15 +119,6 @@ def gone_since_sent(facts: Facts, assignment: str, outcomes: list[PartyOutcome])
     """The students who have no mark now, although an LMS has been sent one or told that they are excused."""
     missing = [student for student, own in by_student(outcomes).items() if own.status == "missing"]
     return {student for student in missing if sent_to_lms(facts, assignment, student)}
-
-
-def _gone_since_last_sent(facts: Facts, assignment: str, outcomes: list[PartyOutcome]) -> set[str]:
-    """Those of them whom no export has named yet."""
-    return {
-        each
-        for each in gone_since_sent(facts, assignment, outcomes)
-        if is_news(facts, as_cleared(assignment, each))
-    }
 
 
 def _left_to_the_teacher(assignment: str, gone: set[str], column: Column) -> list[Returned]:

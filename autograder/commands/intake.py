@@ -212,7 +212,8 @@ class Intake:
 def _is_same(old: Received, new: Received) -> bool:
     """Whether the same files were sent in the same way. An LMS's late flag says nothing beside its time."""
     fields = ["files", "upload", "refusal", "unreadable_time", *([] if new.time else ["late"])]
-    return all(getattr(old, each) == getattr(new, each) for each in fields)
+    is_active_again = new.later_attempts - old.later_attempts
+    return all(getattr(old, each) == getattr(new, each) for each in fields) and not is_active_again
 
 
 def _what_is_said_of(upload: Upload) -> dict[str, Any]:

@@ -23,6 +23,10 @@ def excuse(course: Course, assignment: str, name: str, undo: bool = False) -> st
 def drop(course: Course, name: str, undo: bool = False) -> str:
     with opened(course) as session:
         student = find_student(session, name)
+        if student != name and not undo:
+            raise UserError(
+                f"{name} is now {student}. If that student has left, run `pegboard drop {student}`"
+            )
         if (student in session.facts.dropped) != undo:
             return f"{student} is {'not' if undo else 'already'} dropped."
         with session.command(f"pegboard drop {student}{' --undo' if undo else ''}"):
@@ -42,10 +46,13 @@ def adjust(course: Course, assignment: str, name: str, points: float, why: str) 
         student, out_of = find_student(session, name), session.assignment(assignment).out_of
         if not (math.isfinite(points) and abs(points) <= out_of):
             raise UserError(f"{assignment} is out of {out_of:g}, so it can't be adjusted by {points:g}")
-        if points and not find_party(session.outcomes[assignment], student).notebooks:
+        party = find_party(session.outcomes[assignment], student)
+        if points and not party.notebooks:
             raise UserError(f"{student} has no work in {assignment}, so there is no mark to adjust")
         old = session.facts.last(Adjusted, assignment, student)
-        new = Adjusted(assignment=assignment, student=student, points=points, why=why.strip())
+        new = Adjusted(
+            assignment=assignment, student=student, points=points, why=why.strip(), automatic=party.automatic
+        )
         with session.command(f"pegboard adjust {assignment} {student} --points={points:g}"):
             if new != old:
                 session.record.add(new)

@@ -34,6 +34,7 @@ class Directory:
         self._by_name = defaultdict[tuple[str, ...], set[str]](set)
         self._by_number = defaultdict[str, set[str]](set)
         self._by_earlier_number: dict[str, set[str]] = {}
+        self._by_alias: dict[str, set[str]] = {}
         for student in self.students.values():
             for label in filter(None, (student.id, student.login, student.email, student.alias)):
                 self._by_label[label.casefold()].add(student.id)
@@ -45,6 +46,7 @@ class Directory:
             if present in self.students:
                 self._by_label.setdefault(student.id.casefold(), {present})
                 self._by_earlier_number[student.lms_id] = {present} if student.lms_id else set()
+                self._by_alias[student.alias] = {present} if student.alias else set()
 
     def going_by(self, label: str) -> set[str]:
         """By id, or else by login, email, alias or earlier id."""
@@ -61,9 +63,16 @@ class Directory:
         """For an LMS that numbers its students anew for each assignment."""
         return self.numbered(number) or self._by_earlier_number.get(number, set())
 
+    def ever_aliased(self, alias: str) -> set[str]:
+        """For an LMS that makes up new anonymous ids for each assignment. Case matters in them."""
+        now = {each.id for each in self.students.values() if alias in (each.alias, each.id)}
+        return now or self._by_alias.get(alias, set())
+
     def matching(self, listed: Student) -> set[str]:
         """The students whom a row of an LMS's table may mean."""
-        numbered, named = self.numbered(listed.lms_id), self.called(listed.full_name)
+        is_anonymous = not (listed.full_name or listed.email or listed.login)
+        numbered = self.ever_numbered(listed.lms_id) if is_anonymous else self.numbered(listed.lms_id)
+        named = self.called(listed.full_name)
         if listed.id == listed.lms_id and numbered:
             return numbered
         for label in listed.id, listed.login, listed.email:

@@ -50,5 +50,10 @@ def whose(label: Label, assignment: str, directory: Directory) -> Sender:
     raise UserError(f"{label.text} is not on the roster")
 
 
+def anonymous_id(label: Label) -> str:
+    """The id that anonymous work has until a roster says whose it is."""
+    return whose(label, "", Directory([], {})).name
+
+
 def _as_in_a_url(name: str) -> str:
     return "-".join(re.findall(r"\w+", name))

@@ -64,7 +64,7 @@ class Table:
 
 def read_table(path: Path, ids: Collection[str], named: Named, encoding: str | None = None) -> Table:
     """The table below the first row that has the `named` headings, or else one of the keys `ids`."""
-    if path.suffix.lower() in (".xls", ".ods", ".numbers"):
+    if path.suffix.lower() in (".ods", ".numbers"):  # an .xls from an LMS may well be text
         raise UserError(f"{path.name} is a kind of workbook that can't be read: save it as .xlsx or CSV")
     wanted = {key_of(heading) for heading in named.values()}
 

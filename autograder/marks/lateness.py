@@ -94,7 +94,8 @@ def due_time(facts: Facts, assignment: Assignment, student: str) -> DueTime | No
         for each in facts.ids_of(student) & terms.extensions.keys()
     ]
     for source, extension in extensions_of(facts, assignment.name, student).items():
-        if time := moment(extension.due, assignment.zone):
+        extra = extension.extra_time
+        if time := usual.time + extra if extra else moment(extension.due, assignment.zone):
             own.append(DueTime(time, f"by the extension for {student} in {source}"))
     return max([usual, *own], key=lambda each: each.time)
 

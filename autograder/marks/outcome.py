@@ -139,12 +139,19 @@ class PartyOutcome:
         return sum(notebook.points for notebook in self.notebooks)
 
     @property
+    def automatic(self) -> float | None:
+        """The points from the graders and the tournament. None until the work has been graded."""
+        return round(sum(cell.automatic or 0 for cell in self.cells), 2) if self.has_results else None
+
+    @property
     def out_of(self) -> float:
         return sum(cell.out_of or 0 for cell in self.cells)
 
     @property
     def unmarked(self) -> float:
-        """The points that wait for marking by hand."""
+        """The points that wait for marking by hand. Work past the cutoff can earn none."""
+        if self.lateness.is_past_cutoff:
+            return 0
         return sum(cell.out_of or 0 for cell in self.cells if cell.is_unmarked)
 
     def penalty_on(self, notebook: NotebookMarks) -> float:
@@ -179,7 +186,8 @@ class PartyOutcome:
 
     @property
     def waits_for_quiz(self) -> bool:
-        return bool(self.notebooks and self.quiz and self.quiz.points is None)
+        can_earn = self.notebooks and not self.lateness.is_past_cutoff
+        return bool(can_earn and self.quiz and self.quiz.points is None)
 
     @property
     def is_final(self) -> bool:

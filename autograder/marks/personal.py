@@ -35,9 +35,23 @@ def own_outcome(facts: Facts, shared: PartyOutcome, student: str) -> PartyOutcom
     )
     if doubt and lateness.words and not lateness.is_past_cutoff:
         return _held(own, doubt)
-    if not own.doubts and (fall := doubt_about_fall(facts, own, student)):
-        return _held(own, fall)
+    if not own.doubts and (doubt := _doubt_about_adjustment(own) or doubt_about_fall(facts, own, student)):
+        return _held(own, doubt)
     return own
+
+
+def _doubt_about_adjustment(own: PartyOutcome) -> Doubt | None:
+    """An adjustment may have made up for a grader's fault, which a regrade has mended since."""
+    given, now = own.adjustment, own.automatic
+    if given is None or given.automatic is None or now in (None, given.automatic):
+        return None
+    who = f"{given.assignment} {given.student}"
+    return Doubt(
+        f"the adjustment of {given.points:+g} was given when the work had {given.automatic:g} automatically, "
+        f"and it now has {now:g}",
+        f"Keep it with `pegboard confirm {who}`, or remove it with `pegboard adjust {who} --points=0`",
+        (given.model_copy(update={"automatic": now}),),
+    )
 
 
 def outcome_without_lesson(facts: Facts, history: History) -> PartyOutcome:

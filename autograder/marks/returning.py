@@ -27,7 +27,9 @@ def as_returned(outcome: PartyOutcome, student: str, way: Way) -> Returned:
     cells = [(cell.cell, cell.points, cell.comment) for cell in outcome.cells]
     checks = [(check.label, check.passed) for notebook in outcome.notebooks for check in notebook.checks]
     adjustment = outcome.adjustment and (outcome.adjustment.points, outcome.adjustment.why)
-    details = digest([repr([cells, checks, outcome.lateness.words, outcome.quiz, adjustment])])[:16]
+    lateness = outcome.lateness.words, outcome.slip_days_left if outcome.lateness.slip_days else None
+    work = [version.id for version in outcome.versions]
+    details = digest([repr([work, cells, checks, lateness, outcome.quiz, adjustment])])[:16]
     return Returned(
         assignment=_assignment(outcome),
         student=student,
@@ -63,12 +65,13 @@ def sent_to_lms(facts: Facts, assignment: str, student: str) -> list[Returned]:
 
 
 def is_worth_recording(facts: Facts, fact: Returned) -> bool:
-    return is_news(facts, fact) or fact.mark != _floor(facts, fact.assignment, fact.student)
+    return is_news(facts, fact) or fact.mark not in (None, _floor(facts, fact.assignment, fact.student))
 
 
 def _floor(facts: Facts, assignment: str, student: str) -> float | None:
-    """The mark that was last returned, or that a person has accepted since."""
-    said: dict[int, Returned | Lowered] = {**facts.about(Returned, assignment, [student])}
+    """The mark that was last returned, or that a person has accepted since. An excuse leaves it as it is."""
+    returned = facts.about(Returned, assignment, [student]).items()
+    said: dict[int, Returned | Lowered] = {number: each for number, each in returned if each.mark is not None}
     said |= facts.about(Lowered, assignment, [student])
     return said[max(said)].mark if said else None
 

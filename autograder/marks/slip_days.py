@@ -1,7 +1,7 @@
 """Slip days: each student's free late days. They go to assignments in the order of their due times."""
 
 from autograder.marks.assignment import Assignment
-from autograder.marks.doubts import Doubt, doubt_about_time, doubt_about_work
+from autograder.marks.doubts import Doubt, doubt_about_time, doubt_about_work, doubts_about_handins
 from autograder.marks.history import History, history_of
 from autograder.marks.parties import parties
 from autograder.record.facts import Excused
@@ -15,8 +15,14 @@ def slip_days_left(facts: Facts, assignment: Assignment, student: str) -> tuple[
         if not left or is_excused(facts, earlier.name, student):
             continue
         history = _histories(facts, earlier)[student]
-        if not doubt and (doubt_about_work(history) or doubt_about_time(facts, history)):
-            doubt = Doubt(
+        if any(
+            [
+                *doubts_about_handins(facts, history),
+                doubt_about_work(history),
+                doubt_about_time(facts, history),
+            ]
+        ):
+            doubt = doubt or Doubt(
                 f"how many slip days {student} has left depends on {earlier.name}, which needs attention",
                 f"See `pegboard status {earlier.name} --student {student}`",
             )

@@ -75,10 +75,12 @@ class Collect(ExchangeCollect):
 class ReleaseFeedback(ExchangeReleaseFeedback):
     """A student fetches feedback by a secret that their own hand-in holds, whether or not that one counts."""
 
+    partial = Bool(False, help="Also release the marks that still wait for a marker.").tag(config=True)
+
     def copy_files(self) -> None:
         assignment, course = self.coursedir.assignment_id, Course(Path(self.coursedir.root))
         wanted, excluded = self.coursedir.student_id, self.coursedir.student_id_exclude.split(",")
-        unreached, released = [], 0
+        unreached, waiting, released = [], [], 0
         try:
             with opened(course, assignment) as session, session.command(f"Release Feedback for {assignment}"):
                 for student, outcome in by_student(session.outcomes[assignment]).items():
@@ -89,6 +91,8 @@ class ReleaseFeedback(ExchangeReleaseFeedback):
                         self.log.warning(
                             "%s needs attention, and gets no feedback: %s", student, outcome.cause
                         )
+                    elif outcome.mark is not None and not (outcome.is_final or self.partial):
+                        waiting.append(student)
                     elif outcome.mark is not None and not self._release(course, outcome, student):
                         unreached.append(student)
                     elif outcome.mark is not None:
@@ -106,8 +110,14 @@ class ReleaseFeedback(ExchangeReleaseFeedback):
                 "assignment, which changes no mark, and then collect and release again.",
                 ", ".join(unreached),
             )
+        if waiting:
+            self.log.warning(
+                "These students wait for a marker, and get no feedback yet: %s. "
+                "To release it as it stands, add --ReleaseFeedback.partial=True.",
+                ", ".join(waiting),
+            )
         if not released:
-            self.fail("Nothing was released." if unreached else "Nothing was released: nobody has a mark.")
+            self.fail("Nothing was released" + ("." if unreached or waiting else ": nobody has a mark."))
 
     def _release(self, course: Course, outcome: PartyOutcome, member: str) -> bool:
         sent = _last_through_the_exchange(outcome, member)

@@ -4,7 +4,7 @@ A student or a team is named by its id, and a hand-in by the number of its fact.
 """
 
 from collections.abc import Hashable
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
@@ -130,6 +130,11 @@ class Received(Fact):
     prefixed: str = ""  # the file that had the prefix, if each has its own
     secret: str = ""  # by which the sender fetches feedback from nbgrader's exchange
 
+    @property
+    def later_attempts(self) -> set[datetime]:
+        """Gradescope lists some if the student has made an earlier submission the active one again."""
+        return {each for each in self.other_attempts if self.time and each > self.time}
+
     def lookups(self) -> list[Key]:
         sent_as = (self.label.layout, self.label.text) if self.label else (self.sender,)
         return [(self.assignment,), (self.assignment, self.upload), (self.assignment, *sent_as)]
@@ -193,7 +198,13 @@ class Drafted(AboutHandIn):
 
 
 Claim = Literal[
-    "on time", "past the cutoff", "hiding no attempt", "a draft that counts", "the sender's", "meant"
+    "on time",
+    "past the cutoff",
+    "hiding no attempt",
+    "a draft that counts",
+    "the sender's",
+    "meant",
+    "due with the class",
 ]
 
 
@@ -208,6 +219,7 @@ class Extended(AboutStudent):
     """An LMS or nbgrader gives a student a due time of their own, or no longer does."""
 
     due: datetime | None = None  # as it was written, so it may lack a zone
+    extra_time: timedelta | None = None  # nbgrader gives this, and no time
     unreadable: str | None = None  # what stood in place of a time
     source: Literal["the LMS", "nbgrader"] = "the LMS"
 
@@ -280,6 +292,7 @@ class Adjusted(AboutStudent):
 
     points: float
     why: str
+    automatic: float | None = None  # the automatic points that the work had then
 
 
 class Excused(AboutStudent):

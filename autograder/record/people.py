@@ -1,6 +1,7 @@
 """Who is in the class, and which student each name in the facts means now."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
 
@@ -44,17 +45,30 @@ class People:
         if fact.sender and fact.sender not in self.students:
             self._unlisted[fact.sender] = fact
 
-    def directory(self, teams: dict[str, tuple[str, ...]], team_names: dict[str, str]) -> Directory:
-        """The roster, as labels are compared with it. A dropped duplicate of a student keeps only its id."""
-        staying = [each for each in self.students.values() if each.id not in self.dropped]
+    def directory(
+        self, teams: dict[str, tuple[str, ...]], team_names: dict[str, str], also: Iterable[str] = ()
+    ) -> Directory:
+        """The roster, as labels are compared with it. A dropped duplicate of a student keeps only its id.
+
+        `also` has ids that are to be found even if they are on no roster.
+        """
+        ids = {*(self.students if self.has_roster else ()), *also}
+        listed = [self.students.get(each) or Student(each) for each in sorted(ids)]
+        staying = [each for each in listed if each.id not in self.dropped]
         known = {key for each in staying for key in _identities(each)} if self.dropped else set()
-        gone = [self.students[each] for each in sorted(self.dropped & self.students.keys())]
+        gone = [each for each in listed if each.id in self.dropped]
         gone = [each if known.isdisjoint(_identities(each)) else Student(each.id) for each in gone]
         return self._directory(staying + gone, teams, team_names)
 
     @cached_property
     def dropped(self) -> set[str]:
-        last = {self.present_ids.get(each.student, each.student): each for each in self._drops}
+        """To drop an anonymous sender says nothing of the student whom a roster later shows them to be."""
+        anonymous = {name for name, fact in self._unlisted.items() if fact.label and fact.label.anonymous}
+        last = {
+            self.present_ids.get(each.student, each.student): each
+            for each in self._drops
+            if not (each.student in anonymous and each.student in self.present_ids)
+        }
         return {student for student, fact in last.items() if not fact.undone}
 
     @cached_property
@@ -84,7 +98,7 @@ class People:
         earlier = [
             (each.student, self.replaced.get(each.student.id, each.student.id)) for each in self._enrolments
         ]
-        return Directory(students if self.has_roster else [], teams, team_names, earlier)
+        return Directory(students, teams, team_names, earlier)
 
     def _forget(self) -> None:
         for name in "dropped", "present_ids", "former_ids":

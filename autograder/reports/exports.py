@@ -91,13 +91,10 @@ def zip_feedback(
                 each.sender: each.received for each in handins if each.received.prefix and not each.withdrawn
             }
             pages = {member: feedback_pages(course, assignment, member) for member in outcome.members}
-            # An LMS gives the whole team what comes under its name, and Canvas also what comes under a
-            # member's, so that must hold nothing personal.
+            # An LMS may give a whole group what comes under its name or a member's.
             is_personal = any(own.adjustment or own.quiz for own in outcome.students)
             if is_personal or any(each != pages[outcome.members[0]] for each in pages.values()):
-                named = {
-                    sender: each for sender, each in named.items() if sender != outcome.id and not each.upload
-                }
+                named = {}
             for member in [each for each in outcome.members if each in only]:
                 sent = named.get(member) or named.pop(outcome.id, None)
                 prefix, uploaded = (sent.prefix, sent.prefixed) if sent else (f"{member}/", "")

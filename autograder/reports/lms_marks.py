@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from autograder.lms.directory import Directory
 from autograder.lms.gradebooks import Mark, filled_in, new_table
 from autograder.lms.student import Student
 from autograder.lms.system import Lms
@@ -57,9 +56,7 @@ def filled_marks_table(
 ) -> MarksTable:
     lms = writer_of(table)
     marks = _marks(lms, column)
-    directory = Directory(
-        (facts.students.get(each, Student(each)) for each in students(facts) | facts.dropped), {}
-    )
+    directory = facts.people.directory({}, {}, also=students(facts) | facts.dropped)
     filled = filled_in(table, directory, assignment, out_of, marks)
     without_row = marks.keys() - set(filled.written) - filled.refused.keys()
     notes = [f"Left out, as they are {reason}: {student}" for student, reason in filled.refused.items()]

@@ -18,7 +18,7 @@ from autograder.lms.download import find_senders
 from autograder.lms.roster import roster_rows
 from autograder.lms.times import Times
 from autograder.marks.assignment import Assignment
-from autograder.marks.lateness import due_time
+from autograder.marks.lateness import due_time, sections_of
 from autograder.marks.parties import students
 from autograder.record.facts import CANVAS_USER, Excused, Retimed
 from autograder.record.index import Facts
@@ -54,6 +54,7 @@ def collect(course: Course, name: str) -> tuple[str, bool]:
         intake = Intake(course, session.record, name)
         _check_due_time(intake.assignment, theirs)
         submissions = canvas.submissions(theirs, "submission_history")
+        _check_sections(intake, submissions, theirs)
         attempts = [(each.user_id, attempt) for each in submissions for attempt in _attempts(each)]
         known = _known_attempts(intake)
         new = [(user, attempt) for user, attempt in attempts if _key(user, attempt) not in known]
@@ -112,6 +113,20 @@ def _check_due_time(ours: Assignment, theirs: canvas_api.Assignment) -> None:
         )
 
 
+def _check_sections(intake: Intake, submissions: list[Submission], theirs: canvas_api.Assignment) -> None:
+    """Refuse a section's earlier due time if Canvas has shown all of its students the class's."""
+    facts, ours, usual = intake.facts, intake.assignment, theirs.due_at
+    shown = {str(each.user_id): each.cached_due_date for each in submissions}
+    for section, due in ours.terms.sections.items() if usual and ours.lateness_costs else ():
+        members = [each for each in students(facts) if section.casefold() in sections_of(facts, each)]
+        times = [time for each in members if (time := shown.get(facts.canvas_number(each)))]
+        if usual and times and due + SAME_TIME <= usual <= min(times):
+            raise UserError(
+                f"section {section} has {ours.name} due at {due:%Y-%m-%d %H:%M %Z} in course.toml, but not "
+                "in Canvas, so work that Canvas calls on time would lose marks. Make the two agree"
+            )
+
+
 def _attempts(submission: Submission) -> list[Attempt]:
     """The history lists an attempt again whenever it is graded."""
     found = [each for each in (*submission.submission_history, submission) if each and each.submitted_at]
@@ -143,14 +158,23 @@ def _what_is_said(intake: Intake, submissions: list[Submission], theirs: canvas_
         is_usual = own == usual or bool(own and usual and abs(own - usual) < SAME_TIME)
         said.due[user] = None if is_usual else own or "no due date"
         student = by_number.get(str(submission.user_id), user)
-        if bool(submission.excused) != _was_excused_there(facts, intake.assignment.name, user, student):
+        if bool(submission.excused) not in _may_be_excused(facts, intake.assignment.name, user, student):
             said.excused[user] = bool(submission.excused)
     return said
 
 
-def _was_excused_there(facts: Facts, assignment: str, user: str, student: str) -> bool:
-    """As last collected or posted. What the teacher says here stands until Canvas differs from that."""
+def _may_be_excused(facts: Facts, assignment: str, user: str, student: str) -> set[bool]:
+    """Whether Canvas has the student excused, if nobody has changed that there.
+
+    It is as last collected or posted, or else as in the last file since, which may have been imported.
+    """
     known = {number: not each.undone for number, each in facts.find(Excused, (assignment, user)).items()}
-    for number, each in facts.ever_returned(assignment, student).items():
-        known |= {number: each.mark is None} if each.way == "canvas" else {}
-    return known[max(known)] if known else False
+    sent = facts.ever_returned(assignment, student).items()
+    known |= {number: each.mark is None for number, each in sent if each.way == "canvas"}
+    last = max(known, default=0)
+    in_files = [
+        each.mark is None
+        for number, each in sent
+        if number > last and each.way == "file" and not each.is_cleared
+    ]
+    return {known.get(last, False), *in_files[-1:]}

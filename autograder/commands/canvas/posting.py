@@ -66,8 +66,8 @@ class Poster:
     def plan(self, column: Column) -> list[Post]:
         facts, posts = self.session.facts, []
         for student, outcome in column.items():
-            number = facts.canvas_number(student)
-            if not (number.isdecimal() and int(number) in self.submissions):
+            submission = self._submission_of(student)
+            if submission is None:
                 self.left_out[student] = (
                     "Canvas has no such student for this assignment: run `pegboard roster --canvas`"
                 )
@@ -76,8 +76,7 @@ class Poster:
             # A file that was exported since the last post may or may not have been imported.
             last = max((place for place, each in enumerate(returned) if each.way == "canvas"), default=None)
             before = [*([None] if last is None else []), *map(_score, returned[last:])]
-            post = Post(as_returned(outcome, student, "canvas"), int(number), tuple(before))
-            submission = self.submissions[post.user]
+            post = Post(as_returned(outcome, student, "canvas"), submission.user_id, tuple(before))
             if conflict := self._not_taken_in(student, outcome, submission) or self.conflict(
                 post, submission
             ):
@@ -95,14 +94,20 @@ class Poster:
         if outcome.mark is None or not (history and self.ours.has_lesson):
             return None
         cure = f"run `pegboard collect {self.ours.name} --canvas`"
-        upload = max((each.id for each in submission.attachments), default=0)
-        if upload and not facts.find(Received, (self.ours.name, upload)):
-            return f"Canvas has an attempt that has not been collected: {cure}"
-        due, later = history.deadline.due or history.deadline.cutoff, submission.cached_due_date
+        due = history.deadline.due or history.deadline.cutoff
         is_late = due and any(each.time > due for each in history.handins if each.time)
-        if self.ours.lateness_costs and is_late and due and later and later >= due + SAME_TIME:
-            return f"Canvas has a later due time for them: {cure}"
+        for own in filter(None, map(self._submission_of, outcome.members)):  # a team shares both
+            upload, later = max((each.id for each in own.attachments), default=0), own.cached_due_date
+            if upload and not facts.find(Received, (self.ours.name, upload)):
+                return f"Canvas has an attempt that has not been collected: {cure}"
+            if self.ours.lateness_costs and is_late and due and later and later >= due + SAME_TIME:
+                return f"Canvas has a later due time for them: {cure}"
         return None
+
+    def _submission_of(self, student: str) -> Submission | None:
+        """As it was when this command began."""
+        number = self.session.facts.canvas_number(student)
+        return self.submissions.get(int(number)) if number.isdecimal() else None
 
     def conflict(self, post: Post, submission: Submission) -> str | None:
         found = _score_in(submission)
@@ -167,8 +172,7 @@ class Poster:
 
     def has_a_score(self, student: str) -> bool:
         """Whether Canvas had a mark or an excuse for them when this command began."""
-        number = self.session.facts.canvas_number(student)
-        submission = self.submissions.get(int(number)) if number.isdecimal() else None
+        submission = self._submission_of(student)
         return submission is not None and _score_in(submission) is not None
 
     @property

@@ -113,8 +113,7 @@ def _users(number: str, directory: Directory) -> set[str]:
 
 def sender(label: Label, directory: Directory) -> Sender:
     if label.anonymous:
-        known = {each.id for each in directory.students.values() if label.text in (each.alias, each.id)}
-        return the_one(known or {f"anon-{label.text}"}, label.text)
+        return the_one(directory.ever_aliased(label.text) or {f"anon-{label.text}"}, label.text)
     if not directory.students:
         return Sender(check_name(label.text, "a student's id"))
     fits = _users(label.text, directory)

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from autograder.lms.senders import anonymous_id
 from autograder.marks.doubts.doubt import Doubt, called, command
 from autograder.marks.handins import HandIn
 from autograder.marks.history import History, is_past_cutoff
@@ -25,7 +26,28 @@ def doubt_about_time(facts: Facts, history: History) -> Doubt | None:
     for handin in history.counting:
         if doubt := (_against_the_lms(history, handin) if handin.time else _without_a_time(history, handin)):
             return doubt
-    return _unreadable_extension(facts, history) or _hidden_attempt(history)
+    return _unknown_student(history) or _unreadable_extension(facts, history) or _hidden_attempt(history)
+
+
+def _unknown_student(history: History) -> Doubt | None:
+    """Sections, extensions in course.toml and slip days can't be applied to work that is still anonymous."""
+    assignment, terms = history.assignment, history.assignment.terms
+    if not (terms.sections or terms.extensions or assignment.slip_days):
+        return None
+    first_due = min(filter(None, [history.deadline.due, terms.cutoff, *terms.sections.values()]))
+    for handin in history.handins:
+        label = handin.received.label
+        is_anonymous = label and label.anonymous and anonymous_id(label) == handin.sender
+        may_be_late = handin.time and handin.time > first_due + assignment.grace and not handin.withdrawn
+        if is_anonymous and may_be_late and "due with the class" not in handin.confirmed:
+            return Doubt(
+                f"{called(handin)} is anonymous, so its student's own due time and slip days are not known",
+                "Import a roster that has the LMS's anonymous label as their lms_id (Moodle) or alias "
+                f"(Canvas). Or, to go by the class's due time, run {command('confirm', history)}",
+                (Confirmed(handin=handin.number, claim="due with the class"),),
+                one_by_one=True,
+            )
+    return None
 
 
 def _against_the_lms(history: History, handin: HandIn) -> Doubt | None:

@@ -97,6 +97,13 @@ def doubt_about_work(history: History) -> Doubt | None:
                     f"Set one aside with {command('withdraw', history, 'N')}, "
                     f"or give each its time with {command('retime', history, 'N')}",
                 )
+        for chosen in history.eligible:
+            if handin.received.time in chosen.received.later_attempts:
+                return Doubt(
+                    f"{called(handin)} is the last, but the LMS has had hand-in {chosen.number} as the "
+                    "active one since it was sent",
+                    f"Set one aside with {command('withdraw', history, 'N')}",
+                )
         if earlier := _first_sending(history, handin):
             return Doubt(
                 f"{called(handin)} has no time, and goes back to the files of hand-in {earlier.number}",

@@ -1,7 +1,7 @@
 """The gradebook's students and due dates. A team is a student there, with its members as its first name."""
 
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import datetime, timedelta
 
 from autograder.lms.student import Student
 from autograder.marks.assignment import Assignment
@@ -62,17 +62,16 @@ def write_due_date(book: Gradebook, assignment: Assignment) -> bool:
     return any(present not in (due, written) for (present,) in rows)
 
 
-def take_extensions(book: Gradebook) -> list[tuple[str, str, datetime | None]]:
-    """The assignment, party and new due time of each extension that nbgrader has granted or removed."""
+def take_extensions(book: Gradebook) -> list[tuple[str, str, timedelta | None]]:
+    """The assignment, party and extra time of each extension that nbgrader has granted or removed."""
     written, changed = book.written("extensions"), []
-    for assignment, due, party, extension in book.run(
-        "SELECT name, duedate, student_id, extension FROM submitted_assignment "
-        "JOIN assignment a ON a.id = assignment_id WHERE duedate IS NOT NULL"
+    for assignment, party, extension in book.run(
+        "SELECT name, student_id, extension FROM submitted_assignment "
+        "JOIN assignment a ON a.id = assignment_id"
     ):
         known = written.setdefault(assignment, {})
         if extension != known.get(party):
-            time = extension and datetime.fromisoformat(due) + (datetime.fromisoformat(extension) - EPOCH)
-            changed.append((assignment, party, time and time.replace(tzinfo=UTC)))
+            changed.append((assignment, party, extension and datetime.fromisoformat(extension) - EPOCH))
             known[party] = extension
             book.note("extensions", assignment, known)
     return changed
