@@ -22,7 +22,7 @@ class People:
         self.has_roster = False
         self.replaced: dict[str, str] = {}  # by each id that a roster has replaced, the one in its place
         self._enrolments: list[Enrolled] = []
-        self._drops: list[Dropped] = []
+        self._drops: list[tuple[Dropped, bool]] = []  # each with whether there was a roster then
         self._unlisted: dict[str, Received] = {}  # a hand-in of each sender who was on no roster then
 
     def enrol(self, fact: Enrolled) -> None:
@@ -38,7 +38,8 @@ class People:
         self._forget()
 
     def drop(self, fact: Dropped) -> None:
-        self._drops.append(fact)
+        """To drop a sender who is not on the roster says nothing of the student whom they turn out to be."""
+        self._drops.append((fact, self.has_roster))
         self._forget()
 
     def note_sender(self, fact: Received) -> None:
@@ -62,14 +63,11 @@ class People:
 
     @cached_property
     def dropped(self) -> set[str]:
-        """To drop an anonymous sender says nothing of the student whom a roster later shows them to be."""
-        anonymous = {name for name, fact in self._unlisted.items() if fact.label and fact.label.anonymous}
         last = {
-            self.present_ids.get(each.student, each.student): each
-            for each in self._drops
-            if not (each.student in anonymous and each.student in self.present_ids)
+            (self.replaced if had_roster else self.present_ids).get(each.student, each.student): each
+            for each, had_roster in self._drops
         }
-        return {student for student, fact in last.items() if not fact.undone}
+        return {student for student, fact in last.items() if not fact.undone} - self.present_ids.keys()
 
     @cached_property
     def present_ids(self) -> dict[str, str]:

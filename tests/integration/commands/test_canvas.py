@@ -342,9 +342,41 @@ def test_a_member_who_was_excused_does_not_give_the_group_their_mark(teacher, ca
 
 def test_an_extension_to_the_class_due_time_counts_for_an_earlier_section(teacher, canvas):
     connect(teacher, canvas, "sections = { B = 2027-05-31T12:00:00 }\n")
-    canvas.submit(505, ON_TIME, notebook(8))  # Canvas gives them until the class's due time
+    canvas.enrol(506, "s6", section=2)
+    canvas.submit(505, ON_TIME, notebook(8))
+    canvas.submit(506, ON_TIME, notebook(8))
+    teacher.run("roster", "--canvas")
+    assert "section B has hw due at 2027-05-31" in teacher.run("collect", "hw", "--canvas")
+    canvas.submissions[506]["cached_due_date"] = "2027-05-31T12:00:00Z"
     fetch(teacher)
-    assert teacher.marks() == {"s5": 8}
+    assert teacher.marks() == {"s5": 8, "s6": 7.2}
+
+
+@pytest.mark.parametrize("news", ["extension", "attempt"])
+def test_what_canvas_has_of_one_member_holds_back_the_whole_team(teacher, canvas, news):
+    connect(teacher, canvas, "teams = true\n")
+    teacher.run("roster", teacher.file("id,team\ns1,Red\ns2,Red"))
+    canvas.submit(501, LATE, notebook(4))
+    fetch(teacher)
+    teacher.mark("Red,why,2")
+    if news == "extension":
+        canvas.submissions[502]["cached_due_date"] = "2027-06-03T12:00:00Z"
+    else:
+        canvas.submit(502, LATE, notebook(8))
+    assert "Not posted for s1" in teacher.run(*EXPORT) and not canvas.scores()
+
+
+@pytest.mark.parametrize("is_imported", [True, False])
+def test_an_excuse_that_went_out_in_a_file_is_not_canvas_own(teacher, canvas, is_imported):
+    marked(teacher, canvas)
+    teacher.run("excuse", "hw", "s1")
+    teacher.exported("--format", "canvas")
+    canvas.submissions[501]["excused"] = is_imported
+    fetch(teacher)
+    assert teacher.marks()["s1"] == "excused"
+    teacher.run("excuse", "hw", "s1", "--undo")
+    fetch(teacher)
+    assert teacher.marks()["s1"] == 10
 
 
 def test_a_mark_that_was_cleared_as_the_kit_said_is_not_someones_change(teacher, canvas):

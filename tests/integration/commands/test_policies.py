@@ -8,7 +8,7 @@ from bs4 import BeautifulSoup
 from autograder.record.store import Record
 from autograder.reports.anonymity import pseudonym
 from classroom import gradebook_of
-from small_course import DEADLINE, ROSTER, SETTINGS
+from small_course import DEADLINE, ROSTER, SETTINGS, work
 
 HELD = "needs attention"
 
@@ -199,3 +199,98 @@ def test_the_last_members_adjustment_does_not_go_to_the_whole_lms_group(teacher)
     teacher.run("drop", "s2")
     teacher.exported("--partial", "--feedback", "pages.zip")
     assert ZipFile(teacher.root / "pages.zip").namelist() == ["s1/hw.html"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "known"),
+    [
+        (SETTINGS + "extensions = { s1 = 2027-06-05T12:00:00 }\n", 8),
+        (SETTINGS.replace("[course]", "[course]\nslip_days = 1"), 8),
+        (SETTINGS + "sections = { B = 2027-05-31T12:00:00 }\n", 6.4),
+    ],
+)
+def test_late_anonymous_work_waits_for_its_students_own_terms(teacher, settings, known):
+    teacher.run("roster", teacher.file("id,section\ns1,B"))
+    teacher.set(settings)
+    files = {f"Participant_70{number}_assignsubmission_file/hw.ipynb": 8 for number in (1, 2, 3)}
+    rows = [f"Participant 70{n},{day} 2027 11:00" for n, day in ((1, "2 June"), (2, "2 June"), (3, "30 May"))]
+    teacher.take(files, "--times", teacher.file("\n".join(["Identifier,Last modified (submission)", *rows])))
+    assert teacher.marks() == {"participant-701": HELD, "participant-702": HELD, "participant-703": 8}
+    teacher.run("roster", teacher.file("id,lms_id\ns1,701"))
+    teacher.run("confirm", "hw", "participant-702")
+    assert teacher.marks()["s1"] == known and teacher.marks()["participant-702"] != HELD
+
+
+@pytest.mark.parametrize(
+    "terms", ["cutoff = 2027-06-02T12:00:00\n", DEADLINE + "sections = { B = 2027-06-02T12:00:00 }\n"]
+)
+def test_nbgraders_extension_is_added_to_the_students_own_time(teacher, terms):
+    teacher.run("roster", teacher.file("id,section\ns1,B"))
+    teacher.set(SETTINGS.replace(DEADLINE, terms))
+    teacher.send("s1", 8, day=3)
+    assert teacher.marks()["s1"] < 8
+    with gradebook_of(teacher.course) as book:
+        book.grant_extension("hw", "s1", days=1)
+    assert teacher.marks() == {"s1": 8}
+
+
+@pytest.mark.parametrize(
+    ("cure", "mark"), [(["confirm", "hw", "--all"], 10), (["adjust", "hw", "s1", "--points=0"], 8)]
+)
+def test_an_adjustment_is_held_when_a_regrade_moves_the_mark(teacher, cure, mark):
+    teacher.edit_lesson(second="n * n * n")
+    teacher.send("s1", 8)
+    teacher.run("adjust", "hw", "s1", "--points=2", "--why", "The test is too strict")
+    assert teacher.marks() == {"s1": 6}
+    teacher.edit_lesson()
+    teacher.run("grade", "hw")
+    assert "had 4 automatically, and it now has 8" in teacher.cause("s1")
+    teacher.run(*cure)
+    assert teacher.marks() == {"s1": mark}
+
+
+TWO_WITH_SLIP_DAYS = (
+    SETTINGS.replace("[course]", "[course]\nslip_days = 2")
+    + "[assignments.hw2]\ndue = 2027-06-11T12:00:00\nlate_penalty = 10\n"
+)
+
+
+def test_slip_days_are_not_spent_on_a_draft_that_may_not_count(teacher):
+    teacher.set(TWO_WITH_SLIP_DAYS)
+    sheet = "Identifier,Status,Last modified (submission)\nParticipant 501,Draft (not submitted),3 June 2027 11:00"
+    teacher.take({"Student I_501_assignsubmission_file/hw.ipynb": 8}, "--times", teacher.file(sheet))
+    teacher.send("s1", 8, day=12, assignment="hw2")
+    assert "depends on hw" in teacher.cause("s1", "hw2")
+    teacher.run("withdraw", "hw", "s1")
+    assert teacher.marks("hw2") == {"s1": 8}
+
+
+@pytest.mark.parametrize("change", ["slip days", "work"])
+def test_a_page_that_differs_is_sent_again_although_its_mark_is_the_same(teacher, change):
+    teacher.set(TWO_WITH_SLIP_DAYS)
+    teacher.send("s1", 8, day=12, assignment="hw2")
+    options = "--assignment", "hw2", "--feedback", "pages.zip", "--partial", "--changed"
+    teacher.exported(*options)
+    assert "Nothing has changed" in teacher.exported(*options)[0]
+    if change == "work":
+        newer = work(8, "hw2")
+        newer["cells"][0]["source"] += "  # tidied"
+        teacher.run("correct", "hw2", "s1", teacher.file(newer, "hw2.ipynb"))
+        teacher.run("grade", "hw2")
+    else:
+        teacher.send("s1", 8, day=2)
+    assert "the feedback of 1 " in teacher.exported(*options)[0]
+
+
+def test_work_past_the_cutoff_waits_for_no_marker_and_no_quiz(teacher):
+    teacher.set(SETTINGS + "quiz = 25\n")
+    teacher.send("s1", 8, day=5)
+    assert [row["hw"] for row in teacher.exported("--format", "moodle")[1]] == ["0"]
+    assert "may still rise" not in teacher.page("s1")
+
+
+def test_a_personal_page_is_not_named_for_a_groups_folder(red):
+    red.take({"1001-5001 - Student I - Jun 1, 2027 926 AM/hw.ipynb": 8})
+    red.run("adjust", "hw", "s1", "--points=-3", "--why", "Absent")
+    red.exported("--feedback", "pages.zip")
+    assert ZipFile(red.root / "pages.zip").namelist() == ["s1/hw.html", "s2/hw.html"]

@@ -464,3 +464,83 @@ def test_dropping_the_id_that_was_mistyped_gives_the_student_their_work(teacher,
     teacher.run("drop", "a55")
     teacher.take({path: 8}, "--on-time")
     assert teacher.marks() == {"a5": 8}
+
+
+def from_gradescope(teacher, points, day, submitters=("s1",), history=()):
+    def created(day):
+        return f":created_at: 2027-05-{day} 11:00:00.000000000 Z\n"
+
+    index = f"submission_50{day}:\n  :submitters:\n" + "".join(f"  - :sid: {each}\n" for each in submitters)
+    index += f"  {created(day)}  :history:\n" + "".join(f"  - {created(each)}" for each in history)
+    teacher.take({"submission_metadata.yml": index, f"submission_50{day}/hw.ipynb": points})
+
+
+def test_a_decision_on_a_gradescope_groups_attempt_holds_for_each_members_copy(teacher):
+    teacher.set(SETTINGS + "teams = true\n")
+    from_gradescope(teacher, 4, 20, ["s1", "s2"])
+    from_gradescope(teacher, 8, 21, ["s1", "s2"], history=[20])
+    teacher.run("retime", "hw", "s1", "2027-06-02 11:00")
+    assert teacher.marks() == {"s1": 7.2, "s2": 7.2}
+    teacher.run("withdraw", "hw", "s1")
+    assert teacher.marks() == {"s1": 4, "s2": 4}
+
+
+def test_an_earlier_submission_that_is_made_active_again_is_not_passed_over(teacher):
+    from_gradescope(teacher, 8, 20)
+    from_gradescope(teacher, 4, 21, history=[20])
+    from_gradescope(teacher, 8, 20)  # the first export again
+    assert teacher.marks() == {"s1": 4}
+    from_gradescope(teacher, 8, 20, history=[21])
+    assert "as the active one" in teacher.cause("s1")
+    teacher.run("withdraw", "hw", "s1")
+    teacher.run("grade", "hw")
+    assert teacher.marks() == {"s1": 8}
+
+
+def test_dropping_a_leftover_label_drops_no_student(teacher):
+    teacher.take({ANONYMOUS: 8}, "--on-time")
+    teacher.run("drop", "participant-701")
+    teacher.run("roster", teacher.file("id,lms_id\ns1,701"))
+    assert "is now s1" in teacher.run("drop", "participant-701")
+    assert teacher.marks() == {"s1": 8}
+
+
+def test_the_next_assignments_anonymous_ids_move_no_canvas_work(teacher):
+    teacher.run("roster", teacher.file("id,alias\ns1,Ab3xZ"))
+    teacher.take({"anon_Ab3xZ_9001_hw.ipynb": 8})
+    teacher.run("roster", teacher.file("id,alias\ns1,Qq7rT"))
+    assert teacher.marks() == {"s1": 8}
+
+
+def test_an_earlier_anonymous_worksheet_can_still_be_filled_in(teacher):
+    teacher.take({"Participant_501_assignsubmission_file/hw.ipynb": 8}, "--on-time")
+    teacher.run("roster", teacher.file("id,lms_id\ns1,601"))
+    sheet = teacher.file("Identifier,Grade,Last modified (submission)\nParticipant 501,,-")
+    assert [row["Grade"] for row in teacher.exported("--into", sheet, "--partial")[1]] == ["8"]
+
+
+def test_an_excuse_does_not_let_a_returned_mark_fall_unseen(teacher):
+    teacher.send("s1", 8)
+    teacher.mark("s1,why,2")
+    teacher.exported("--format", "moodle")
+    teacher.run("excuse", "hw", "s1")
+    teacher.exported("--format", "moodle")
+    teacher.mark("s1,why,1")
+    teacher.run("excuse", "hw", "s1", "--undo")
+    assert "the mark 10 was returned" in teacher.cause("s1")
+
+
+def test_every_export_names_a_mark_that_the_lms_may_still_have(teacher):
+    teacher.take({"s1/hw.ipynb": 8, "s2/hw.ipynb": 8}, "--on-time")
+    options = "--format", "moodle", "--partial"
+    teacher.exported(*options)
+    teacher.run("withdraw", "hw", "s1")
+    teacher.run("confirm", "hw", "s1")
+    assert all("no longer have: s1" in teacher.exported(*options)[0] for _ in range(2))
+
+
+def test_a_table_that_an_lms_calls_xls_is_read_if_it_is_text(teacher):
+    teacher.run("roster", teacher.file('"Username"\t"Last Name"\n"s9"\t"Nine"\n'.encode("utf-16"), "gc.xls"))
+    assert "s9" in outcomes_of(teacher.course, "hw")
+    workbook = bytes.fromhex("d0cf11e0a1b11ae1") + bytes(500) + b"id\ns8\n"
+    assert "save it as CSV" in teacher.run("roster", teacher.file(workbook, "old.xls"))
