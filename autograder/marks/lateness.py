@@ -95,7 +95,7 @@ def due_time(facts: Facts, assignment: Assignment, student: str) -> DueTime | No
     ]
     for source, extension in extensions_of(facts, assignment.name, student).items():
         extra = extension.extra_time
-        if time := usual.time + extra if extra else moment(extension.due, assignment.zone):
+        if time := for_the_class + extra if extra else moment(extension.due, assignment.zone):
             own.append(DueTime(time, f"by the extension for {student} in {source}"))
     return max([usual, *own], key=lambda each: each.time)
 

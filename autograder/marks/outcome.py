@@ -186,8 +186,7 @@ class PartyOutcome:
 
     @property
     def waits_for_quiz(self) -> bool:
-        can_earn = self.notebooks and not self.lateness.is_past_cutoff
-        return bool(can_earn and self.quiz and self.quiz.points is None)
+        return bool(self.notebooks and self.quiz and self.quiz.points is None)
 
     @property
     def is_final(self) -> bool:

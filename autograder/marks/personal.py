@@ -22,7 +22,7 @@ def own_outcome(facts: Facts, shared: PartyOutcome, student: str) -> PartyOutcom
     if is_excused(facts, assignment.name, student):
         return replace(shared, status="excused", doubts=(), slip_days_left=left)
     lateness, quiz = shared.history.lateness(left) if left else shared.lateness, None
-    if assignment.terms.quiz:
+    if assignment.terms.quiz and not lateness.is_past_cutoff:
         scored = facts.last(Scored, assignment.name, student)
         quiz = Quiz(assignment.terms.quiz / 100, *((scored.points, scored.comment) if scored else ()))
     adjusted = facts.last(Adjusted, assignment.name, student)

@@ -219,7 +219,7 @@ class Extended(AboutStudent):
     """An LMS or nbgrader gives a student a due time of their own, or no longer does."""
 
     due: datetime | None = None  # as it was written, so it may lack a zone
-    extra_time: timedelta | None = None  # nbgrader gives this, and no time
+    extra_time: timedelta | None = None  # nbgrader gives this, after the class's due time
     unreadable: str | None = None  # what stood in place of a time
     source: Literal["the LMS", "nbgrader"] = "the LMS"
 

@@ -97,10 +97,10 @@ def _write_submissions(
     )
     for party in present.keys() - shown.keys():
         book.run("DELETE FROM submitted_assignment WHERE id = ?", present[party])
-    usual, extensions = assignment.terms.due, dict[str, str | None]()
+    usual, extensions = assignment.terms.due or assignment.terms.cutoff, dict[str, str | None]()
     ids = {party: present.get(party, uuid.uuid4().hex) for party in shown}
     for party, outcome in shown.items():
-        due = outcome.lateness.due
+        due = outcome.lateness.due or outcome.lateness.cutoff
         extension = EPOCH + (due - usual) if due and usual and due != usual else None
         values = ids[party], assignment_id, party, as_stored(outcome.lateness.time), as_stored(extension)
         _upsert(book, "submitted_assignment", "id assignment_id student_id", "timestamp extension", values)

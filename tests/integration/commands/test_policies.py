@@ -221,17 +221,13 @@ def test_late_anonymous_work_waits_for_its_students_own_terms(teacher, settings,
     assert teacher.marks()["s1"] == known and teacher.marks()["participant-702"] != HELD
 
 
-@pytest.mark.parametrize(
-    "terms", ["cutoff = 2027-06-02T12:00:00\n", DEADLINE + "sections = { B = 2027-06-02T12:00:00 }\n"]
-)
-def test_nbgraders_extension_is_added_to_the_students_own_time(teacher, terms):
-    teacher.run("roster", teacher.file("id,section\ns1,B"))
-    teacher.set(SETTINGS.replace(DEADLINE, terms))
+def test_nbgraders_extension_moves_a_cutoff_that_has_no_due_time(teacher):
+    teacher.set(SETTINGS.replace(DEADLINE, "cutoff = 2027-06-02T12:00:00\n"))
     teacher.send("s1", 8, day=3)
-    assert teacher.marks()["s1"] < 8
-    with gradebook_of(teacher.course) as book:
-        book.grant_extension("hw", "s1", days=1)
-    assert teacher.marks() == {"s1": 8}
+    for days, mark in (1, 8), (0, 0):
+        with gradebook_of(teacher.course) as book:
+            book.grant_extension("hw", "s1", days=days)
+        assert teacher.marks() == teacher.marks() == {"s1": mark}
 
 
 @pytest.mark.parametrize(
@@ -257,7 +253,8 @@ TWO_WITH_SLIP_DAYS = (
 
 def test_slip_days_are_not_spent_on_a_draft_that_may_not_count(teacher):
     teacher.set(TWO_WITH_SLIP_DAYS)
-    sheet = "Identifier,Status,Last modified (submission)\nParticipant 501,Draft (not submitted),3 June 2027 11:00"
+    row = "Participant 501,Draft (not submitted),3 June 2027 11:00"
+    sheet = f"Identifier,Status,Last modified (submission)\n{row}"
     teacher.take({"Student I_501_assignsubmission_file/hw.ipynb": 8}, "--times", teacher.file(sheet))
     teacher.send("s1", 8, day=12, assignment="hw2")
     assert "depends on hw" in teacher.cause("s1", "hw2")
