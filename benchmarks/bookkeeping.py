@@ -119,13 +119,14 @@ def main() -> None:
     other = {}
     if options.against:
         command = [
-            options.against / ".venv/bin/python",
+            options.against.absolute() / ".venv/bin/python",
             __file__,
             "--json",
             "--sizes",
             *map(str, options.sizes),
         ]
-        other = json.loads(subprocess.check_output(command))
+        # Its workers import from the folder that they start in.
+        other = json.loads(subprocess.check_output(command, cwd=options.against))
     few, many = options.sizes
     print(
         f"| Command | CPU seconds for {few:,} | For {many:,} | Ratio | MB for {many:,} | Against the other |"
