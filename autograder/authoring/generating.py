@@ -14,7 +14,7 @@ from traitlets.config import Config
 from autograder.authoring.kit_files import LITTER
 from autograder.authoring.leaks import Files, students_files
 from autograder.authoring.lending import add_baselines, is_generated
-from autograder.authoring.masters import copy_masters, markers_in, metadata_fault
+from autograder.authoring.masters import copy_masters, first_fault, markers_in
 from autograder.authoring.programme_file import add_programme, is_programme_file
 from autograder.authoring.variants.lessons import vary_masters
 from autograder.course import Course, UserError, check_name, nbgrader_steps
@@ -97,7 +97,7 @@ def _generate(config: Config, master: Path, release: Path, **database: str) -> N
     try:
         nbgrader_steps.run(GenerateAssignment, config, assignment_id=master.name, **where, **database)
     except ValueError as error:
-        if fault := metadata_fault(master):
+        if fault := first_fault(master, config):
             raise UserError(f"source/{master.name}/{fault}") from None
         cause = str(error).removeprefix("RuntimeError: ")
         if "submissions associated" in cause:

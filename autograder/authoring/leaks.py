@@ -15,12 +15,12 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import UTC
 from pathlib import Path, PurePosixPath
 from typing import IO
 from urllib.parse import unquote
 
-from autograder.course import Course, UserError
+from autograder.course import Course, UserError, clock
 from autograder.notebooks.cells import Cell, cell_name, grade_id
 from autograder.notebooks.files import is_litter
 from autograder.notebooks.released import read_lesson
@@ -76,7 +76,7 @@ def files_to_hand_out(course: Course, assignment: str, early: bool, flag: str = 
     files = students_files(course, course.root / "assignments" / assignment)
     for other in [] if early else course.assignments():
         closes = course.settings.last_moment(other)
-        if other == assignment or not closes or closes < datetime.now(UTC):
+        if other == assignment or not closes or closes < clock.now():
             continue
         hidden = _hidden_passages(course, course.root / "assignments" / other)
         secrets = _secrets([each for passages in hidden.values() for each in passages])

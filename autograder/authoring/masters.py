@@ -1,5 +1,6 @@
 """Copies an assignment's masters for nbgrader to work on, and names the cell in which something is wrong."""
 
+import logging
 import re
 import shutil
 from collections.abc import Iterator
@@ -13,11 +14,12 @@ from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme, ClearSolut
 from traitlets.config import Config
 
 from autograder.course import UserError
-from autograder.notebooks.cells import Cell, cell_name
+from autograder.notebooks.cells import Cell, cell_name, grade_id
 from autograder.notebooks.files import is_litter
 
 Markers = list[tuple[str, str]]  # the texts that begin and end each kind of hidden region
 
+HIDING_STEPS = (ClearSolutions, ClearHiddenTests, ClearMarkScheme)
 OPENINGS = [f"{verb} {what}" for verb in ("BEGIN", "START") for what in ("SOLUTION", "HIDDEN TESTS")]
 OPENINGS += ["BEGIN MARK SCHEME", "START MARK SCHEME", "BEGIN HIDDEN", "SOLUTION BEGIN", "HIDDEN TESTS BEGIN"]
 COMMENT = re.compile(r"\s*(#|%|//|--|=|<!--)")
@@ -25,9 +27,7 @@ COMMENT = re.compile(r"\s*(#|%|//|--|=|<!--)")
 
 def markers_in(config: Config) -> Markers:
     """The markers that nbgrader looks for under this configuration."""
-    code, tests, scheme = (
-        step(config=config) for step in (ClearSolutions, ClearHiddenTests, ClearMarkScheme)
-    )
+    code, tests, scheme = (step(config=config) for step in HIDING_STEPS)
     return [
         (code.begin_solution_delimeter, code.end_solution_delimeter),
         (tests.begin_test_delimeter, tests.end_test_delimeter),
@@ -66,17 +66,26 @@ def _is_for_staff_only(cell: Any) -> bool:
     return bool(cell.metadata.get("nbgrader", {}).pop("remove", False))
 
 
-def metadata_fault(folder: Path) -> str | None:
-    """The first cell of these notebooks whose metadata nbgrader refuses. Its own error names no cell."""
-    validator = MetadataValidator()
+def first_fault(folder: Path, config: Config) -> str | None:
+    """The first cell of these notebooks that nbgrader refuses, and why. Its own errors name no cell."""
+    validator, quiet = MetadataValidator(), logging.Logger("nbgrader", logging.CRITICAL)
+    steps = [step(config=config, log=quiet) for step in HIDING_STEPS]
     for path in sorted(folder.glob("*.ipynb")):
-        for cell in nbformat.read(path, as_version=4).cells:
+        notebook = nbformat.read(path, as_version=4)
+        cells, ids = notebook.cells, set[str]()
+        for cell in cells:
+            name, notebook.cells = cell_name(cell), [cell]
             try:
                 validator.validate_cell(cell)
+                for step in steps:
+                    step(notebook, {})
             except nbformat.ValidationError as error:
-                return (
-                    f"{path.name}: nbgrader can't use the metadata of the {cell_name(cell)}: {error.message}"
-                )
+                return f"{path.name}: nbgrader can't use the metadata of the {name}: {error.message}"
+            except (RuntimeError, ValueError) as error:
+                return f"{path.name}: nbgrader can't use the {name}: {' '.join(str(error).split())}"
+            if grade_id(cell) and grade_id(cell) in ids:
+                return f"{path.name}: two cells have the id {grade_id(cell)}"
+            ids.add(grade_id(cell))
     return None
 
 

@@ -171,6 +171,18 @@ def test_a_misspelt_marker_is_refused(course, tmp_path, opening, closing, is_ref
             {"source/hw/hw.ipynb": json.dumps(MASTER).replace('"points": 1', '"points": "one"', 1)},
             "source/hw/hw.ipynb: .* the cell doubles: 'one' is not",
         ),
+        (
+            {"source/hw/more.ipynb": lesson(code_cell("x = 1\n### BEGIN SOLUTION\n### END SOLUTION"))},
+            "source/hw/more.ipynb: .* the cell that starts `x = 1`: Solution region .* non-solution cell",
+        ),
+        (
+            {"source/hw/more.ipynb": lesson(graded("open", 1, "### BEGIN HIDDEN TESTS\nassert True"))},
+            "source/hw/more.ipynb: .* the cell open: No end hidden tests",
+        ),
+        (
+            {"source/hw/more.ipynb": lesson(graded("twin", 1, "1"), graded("twin", 1, "2") | {"id": "b"})},
+            "source/hw/more.ipynb: two cells have the id twin",
+        ),
     ],
 )
 def test_build_names_what_it_cannot_use(course, tmp_path, files, words):
