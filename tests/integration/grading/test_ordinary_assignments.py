@@ -7,10 +7,12 @@ import nbformat
 import nbgrader
 import pytest
 
+from autograder.commands.grade import grade
+from autograder.course import Course, UserError
 from autograder.grading.marking import HandedIn, mark_notebook
 from autograder.grading.ordinary import lesson as ordinary_lesson
 from autograder.grading.ordinary.settings import nbgrader_settings
-from classroom import cell, code_cell, write_files
+from classroom import cell, code_cell, hand_in, write_files
 from own_lessons import answer, failures, filled_in, given, lesson, marked, own_course, points_cell, result_of
 
 EXAMPLES = Path(nbgrader.__file__).parent / "docs/source/user_guide"
@@ -178,3 +180,18 @@ def test_a_kernel_that_is_not_installed_is_left_to_nbgrader(course):
     )
     assert "needs the kernel rare" in nbgrader_settings(course, "r").why_unconfined
     assert nbgrader_settings(course, "ps1").why_unconfined is None
+
+
+def test_own_preprocessors_run_no_code_until_course_toml_allows_it(tmp_path):
+    book = lesson(answer("eight", "eight = 8"), points_cell("eights", 4, "assert eight == 8"))
+    course, trace = own_course(tmp_path / "course", {"source/week/quiz.ipynb": book}), tmp_path / "it ran"
+    with (course.root / "nbgrader_config.py").open("a", encoding="utf-8") as config:
+        steps = [f"nbgrader.preprocessors.{name}" for name in ("Execute", "SaveAutoGrades")]
+        config.write(f"c.Autograde.autograde_preprocessors = {steps}\n")
+    work = filled_in(course, "week/quiz", {"eight": f"open({str(trace)!r}, 'w').close()\neight = 8"})
+    hand_in(course, "student-01", {"quiz.ipynb": work}, "week")
+    with pytest.raises(UserError, match="(?s)changes Autograde's preprocessors.*grading.unconfined"):
+        grade(course, "week")
+    assert not trace.exists()
+    write_files(course.root, {"course/course.toml": "[grading]\nunconfined = true\n"})
+    assert "highest 4" in grade(Course(course.root), "week")[0] and trace.exists()
