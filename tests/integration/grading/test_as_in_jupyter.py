@@ -143,6 +143,14 @@ def test_a_later_answer_neither_spoils_nor_mends_an_earlier_one(course, kind):
 
 
 @pytest.mark.parametrize("kind", KINDS)
+def test_an_answer_does_not_find_an_earlier_ones_bars(course, kind):
+    draw = "import matplotlib.pyplot as plt\nplt.bar(range(6), range(6))\n"
+    answers = {"double": draw + DOUBLE, "six": draw + "six = len(plt.gca().patches)"}
+    book = filled_in(course, f"{kind}/again", answers)
+    assert passed(graded(course, kind, "again", {"again.ipynb": book})) == {"doubles", "sixes"}
+
+
+@pytest.mark.parametrize("kind", KINDS)
 def test_a_script_with_cell_markers_and_notes(course, kind):
     script = f"#%%\n{DOUBLE}\n#%%\nsix = 6\ntwelve = 12\n#%% notes\nThese are my notes, and not Python."
     assert passed(graded(course, kind, "again", {"again.py": script})) == set(CHECKS)
