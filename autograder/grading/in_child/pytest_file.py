@@ -50,6 +50,7 @@ def run(
     modules = [path for path in Path().rglob("*.py") if os.path.abspath(path) not in host.hidden_files]
     for source in *host.order["notebook"], *(path.read_text("utf-8", "replace") for path in modules):
         guard.look_at_source(source)
+    sys.dont_write_bytecode = True  # or pytest caches guarded plug-ins, which can't run without the guard
     rewrite_asserts = rewrite.rewrite_asserts
 
     def rewrite_and_guard(tree: Any, *arguments: Any) -> None:

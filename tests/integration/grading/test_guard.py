@@ -180,6 +180,12 @@ def test_nor_do_the_benchmarks_answers(course, kind):
     assert len(files) > 20 and (result.problem, result.scores) == (None, {"all": 2}), result.outcomes
 
 
+def test_guarded_code_is_not_cached(course):
+    """Unconfined, pytest would cache its plug-ins too, and the teacher's own pytest would fail on them."""
+    looks = RIGHT.replace(":", ":\n    assert not __import__('glob').glob('__pycache__/*pytest*')")
+    assert marked(course, "file", looks)[1].scores == {"all": 2}
+
+
 def test_no_later_cell_shows_a_hidden_test(course):
     keeps = "import linecache\nseen = []\n" + RIGHT.replace(
         ":", ":\n    seen.extend(linecache.getlines(NEXT))"
