@@ -4,10 +4,14 @@ import shutil
 
 import pytest
 
-from autograder.grading.confinement import bubblewrap, confine, fallbacks
+from autograder.grading.confinement import Method, bubblewrap, confine, fallbacks
+from classroom import ROOT
 
 BWRAP = shutil.which("bwrap")
 UID_MAP = "bwrap: setting up uid map: Permission denied"
+
+# It may be installed and still be unable to start, as in Docker.
+needs_bubblewrap = pytest.mark.skipif(confine(ROOT).method != Method.BUBBLEWRAP, reason="needs bubblewrap")
 
 
 def old_bwrap():

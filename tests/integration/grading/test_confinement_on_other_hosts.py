@@ -17,7 +17,7 @@ from autograder.grading.confinement import Method, confine, fallbacks, require_c
 from autograder.grading.confinement.choosing import KITS_OWN_CODE
 from autograder.tournament.event import Event
 from classroom import ROOT, games, hand_in, lost, mark, notebook, run
-from hosts import BWRAP, UID_MAP, failing_bwrap, old_bwrap
+from hosts import BWRAP, UID_MAP, failing_bwrap, needs_bubblewrap, old_bwrap
 from pegboard.checks.subject import Subject
 from pegboard.running.child import Child, Sandbox, Stopped
 from pegboard.running.program import Program
@@ -43,6 +43,7 @@ def private_files(course):
     return [str(course.root / name) for name in names] + [str(ROOT / "source/01-games/lingo.ipynb")]
 
 
+@needs_bubblewrap
 def test_old_bubblewrap_confines(host, shared_course):
     host(old_bwrap())
     confinement = confine(shared_course.root)
@@ -202,6 +203,7 @@ def test_a_passing_fault_does_not_lift_the_confinement(host, shared_course, monk
     assert confine(shared_course.root).method == Method.BUBBLEWRAP
 
 
+@needs_bubblewrap
 def test_the_summary_names_the_method_and_a_stronger_one_grades_again(course, tmp_path):
     def graded(**environment):
         return run("pegboard", course, "grade", "01-games", env=os.environ | environment)

@@ -13,6 +13,7 @@ from autograder.grading.marking import HandedIn, mark_notebook
 from autograder.grading.ordinary import lesson as ordinary_lesson
 from autograder.grading.ordinary.settings import nbgrader_settings
 from classroom import cell, code_cell, hand_in, write_files
+from hosts import needs_bubblewrap
 from own_lessons import answer, failures, filled_in, given, lesson, marked, own_course, points_cell, result_of
 
 EXAMPLES = Path(nbgrader.__file__).parent / "docs/source/user_guide"
@@ -80,6 +81,7 @@ def test_nbgraders_own_example_gets_nbgraders_marks(course, student, total, blan
         nbformat.validate(notebook)
 
 
+@needs_bubblewrap
 def test_cells_are_scored_by_nbgraders_rules_and_settings(course, monkeypatch, tmp_path):
     ignoring = "c.IgnorePattern.enabled, c.IgnorePattern.pattern = True, 'harmless'"
     monkeypatch.setenv("JUPYTER_CONFIG_DIR", str(write_files(tmp_path, {"nbgrader_config.py": ignoring})))
@@ -97,6 +99,7 @@ def test_cells_are_scored_by_nbgraders_rules_and_settings(course, monkeypatch, t
     }
 
 
+@needs_bubblewrap
 def test_a_hidden_test_fails_without_being_told_and_its_source_is_out_of_reach(course):
     looks = f"import os\neight = 8 * (not os.path.exists({str(course.root / 'source')!r}))"
     result = result_of(course, "week/quiz", {"double": "def double(n):\n    return n**3", "eight": looks})
@@ -153,6 +156,7 @@ def test_a_changed_or_skipped_test_earns_nothing(course):
     assert result.blank == ["double", "eight"]
 
 
+@needs_bubblewrap
 def test_another_kernel_runs_confined(tmp_path, monkeypatch):
     launcher = f'#!/bin/sh\nKIND=other exec {sys.executable} -m ipykernel_launcher -f "$1"'
     spec = {

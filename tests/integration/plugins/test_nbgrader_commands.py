@@ -6,6 +6,7 @@ from autograder.authoring.building import build
 from autograder.commands.grade import grade
 from autograder.commands.roster import import_roster
 from autograder.course import Course
+from autograder.grading.confinement import confine
 from classroom import (
     cell,
     code_cell,
@@ -89,7 +90,7 @@ def test_an_ordinary_assignment_is_graded_by_running_its_cells(course, capsys):
     report, well = grade(course, "extra")
     assert well and "2 graded" in report
     assert scores(course, "extra") == {"partly": 2, "right": 5}
-    assert "Confinement: bubblewrap" in report
+    assert f"Confinement: {confine(course.root).method}" in report
 
     write_files(course.root, {"course/course.toml": "[grading]\nunconfined = ['extra']\n"})
     assert "graded, 2 of 5" in grade(Course(course.root), "extra", "partly")[0]
