@@ -91,11 +91,14 @@ class ReleaseFeedback(ExchangeReleaseFeedback):
                         self.log.warning(
                             "%s needs attention, and gets no feedback: %s", student, outcome.cause
                         )
-                    elif outcome.mark is not None and not (outcome.is_final or self.partial):
-                        waiting.append(student)
-                    elif outcome.mark is not None and not self._release(course, outcome, student):
+                    elif outcome.mark is None:
+                        continue
+                    elif not (sent := _last_through_the_exchange(outcome, student)):
                         unreached.append(student)
-                    elif outcome.mark is not None:
+                    elif not (outcome.is_final or self.partial):
+                        waiting.append(student)
+                    else:
+                        self._release(course, outcome, student, sent)
                         released += 1
                         if is_worth_recording(
                             session.facts, fact := as_returned(outcome, student, "feedback")
@@ -119,10 +122,7 @@ class ReleaseFeedback(ExchangeReleaseFeedback):
         if not released:
             self.fail("Nothing was released" + ("." if unreached or waiting else ": nobody has a mark."))
 
-    def _release(self, course: Course, outcome: PartyOutcome, member: str) -> bool:
-        sent = _last_through_the_exchange(outcome, member)
-        if sent is None:
-            return False
+    def _release(self, course: Course, outcome: PartyOutcome, member: str, sent: Received) -> None:
         page = course.folder("feedback", member, sent.assignment) / f"{outcome.notebooks[0].name}.html"
         for name in sent.files:  # nbgrader looks for a page for each notebook that the student sent
             if name.endswith(".ipynb") and "/" not in name:
@@ -131,7 +131,6 @@ class ReleaseFeedback(ExchangeReleaseFeedback):
                 draft.chmod(0o664 if self.coursedir.groupshared else 0o644)
                 draft.replace(Path(self.dest_path, f"{key}.html"))
         self.log.info("Released the feedback of %s.", member)
-        return True
 
 
 def _last_through_the_exchange(outcome: PartyOutcome, member: str) -> Received | None:

@@ -168,12 +168,13 @@ def test_an_assignment_goes_round_through_the_tabs(lab, shared_course):
     click(student, "autograde", "Successfully autograded")
     with gradebook_of(shared_course) as book:
         assert book.find_submission("01-games", student).score == 77
-        marking = book.find_submission_notebook("mastermind", "01-games", student).id
+        pages = {each.name: each.id for each in book.find_submission("01-games", student).notebooks}
 
-    formgrader(f"submissions/{marking}/")
-    with page.expect_response(lambda reply: reply.request.method == "PUT" and "/grade/" in reply.url):
-        page.locator("input.score#mastermind").fill("8")
-        page.locator("input.score#mastermind").press("Tab")
+    for game, points in ("lingo", "4"), ("mastermind", "8"):
+        formgrader(f"submissions/{pages[game]}/")
+        with page.expect_response(lambda reply: reply.request.method == "PUT" and "/grade/" in reply.url):
+            page.locator(f"input.score#{game}").fill(points)
+            page.locator(f"input.score#{game}").press("Tab")
     look(page, "formgrader")
     formgrader()
     click("01-games", "generate-feedback", "Successfully generated")
@@ -186,7 +187,7 @@ def test_an_assignment_goes_round_through_the_tabs(lab, shared_course):
     expect(page.get_by_text("view feedback")).to_be_visible()
     [feedback] = fetched.glob("feedback/*/mastermind.html")
     page.goto(feedback.as_uri())
-    expect(page.locator("body")).to_contain_text("85 of 100")
+    expect(page.locator("body")).to_contain_text("89 of 100")
     expect(page.locator("body")).to_contain_text("was counted twice")
     look(page, "feedback-top")
     page.get_by_text("was counted twice").first.scroll_into_view_if_needed()

@@ -38,7 +38,7 @@ def test_a_hand_in_past_the_cutoff_hides_no_earlier_one(collected):
 
 def test_each_member_who_submitted_can_fetch_the_teams_page(collected):
     result = run("nbgrader", collected, "release_feedback", "01-games")
-    assert "wait for a marker, and get no feedback yet: a, b, c, emailed." in result.stderr
+    assert "wait for a marker, and get no feedback yet: a, b." in result.stderr
     assert not any(collected.state.glob("exchange/pegboard/feedback/*"))
     result = run("nbgrader", collected, "release_feedback", "01-games", "--ReleaseFeedback.partial=True")
     assert result.returncode == 0 and "can't give them feedback: c, emailed." in result.stderr
