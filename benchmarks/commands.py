@@ -85,10 +85,6 @@ def steps(kits: list[Kit], lessons: list[str], sizes: list[int]) -> Iterator[tup
     yield "collect 06-project, 2 hand-ins", "collect 06-project projects"
     yield "tournament, a dry run of 2 entries", "tournament --event dry-run-1"
     yield "new", "new 07-loops"
-    for kit in kits:
-        master = kit.course.root / "source/02-baselines/baselines.ipynb"
-        master.write_bytes(master.read_bytes().replace(b"Baseline 1:", b"Baseline one:"))
-    yield "build, after an edit", "build"
     yield "demo", "demo ../demo"
 
 
@@ -101,11 +97,15 @@ def class_steps(kits: list[Kit], lesson: str, size: int) -> Iterator[tuple[str, 
         yield f"{command.split()[0]}, after grading {size}", command.format(lesson=lesson, size=size)
 
 
-def decisions(lesson: str) -> Iterator[tuple[str, str]]:
-    """These come last, since they change the marks."""
+def changes_to_marks(kits: list[Kit], lesson: str) -> Iterator[tuple[str, str]]:
+    """These come after the kits' marks have been compared."""
     [correction, *_] = (ENGINE.parent / "solutions" / lesson).glob("*.ipynb")
     for command in DECISIONS:
         yield command.split()[0], command.format(lesson=lesson, correction=correction)
+    for kit in kits:
+        master = kit.course.root / "source/02-baselines/baselines.ipynb"
+        master.write_bytes(master.read_bytes().replace(b"Baseline 1:", b"Baseline one:"))
+    yield "build, after an edit", "build"
 
 
 def in_jupyter(kit: Kit, folder: str, name: str, cells: list[str] | None = None) -> dict[str, float]:
@@ -180,7 +180,7 @@ def main() -> None:
         for lesson in options.lessons:
             if different := ours.marks(lesson).items() ^ theirs.marks(lesson).items():
                 sys.exit(f"{options.against} gave other marks in {lesson}: {sorted(different)[:10]}")
-        time_each(decisions(options.lessons[0]))
+        time_each(changes_to_marks([ours, theirs], options.lessons[0]))
     print(f"\nThe marks are the same. Not timed: {', '.join(sorted(untimed)) or 'nothing'}.")
 
 
